@@ -1,0 +1,105 @@
+"""Running and timing programs, and what every suite needs."""
+
+import json
+import lzma
+import os
+import shutil
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
+
+
+@dataclass
+class Run:
+    cpu: float
+    wall: float
+    megabytes: float
+    output: str
+
+
+def run(*command: object, stdin: Path | None = None, stdout: Path | None = None) -> Run:
+    """Times a command with its children. OpenMP programs get one thread."""
+    words = [str(word) for word in command]
+    with (
+        open(stdin or os.devnull, "rb") as source,
+        open(stdout, "w+b") if stdout else tempfile.TemporaryFile() as output,
+        tempfile.TemporaryFile() as errors,
+    ):
+        start = time.perf_counter()
+        environment = {**os.environ, "OMP_NUM_THREADS": "1"}
+        process = subprocess.Popen(words, stdin=source, stdout=output, stderr=errors, env=environment)
+        _, status, usage = os.wait4(process.pid, 0)
+        wall = time.perf_counter() - start
+        process.returncode = os.waitstatus_to_exitcode(status)
+        output.seek(0)
+        errors.seek(0)
+        if process.returncode:
+            raise SystemExit(f"{' '.join(words)} failed:\n{errors.read().decode(errors='replace')[-2000:]}")
+        text = "" if stdout else output.read().decode()
+    return Run(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss / 1024, text)
+
+
+def on_path(*programs: str) -> bool:
+    return all(shutil.which(program) for program in programs)
+
+
+def read_lines(path: Path) -> list[str]:
+    """Reads `path`, or else `path`.xz."""
+    data = path.read_bytes() if path.exists() else lzma.decompress(Path(f"{path}.xz").read_bytes())
+    return data.decode().removesuffix("\n").split("\n")
+
+
+def write_lines(path: Path, lines: Iterable[str]) -> Path:
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines(f"{line}\n" for line in lines)
+    return path
+
+
+def peer_tokens(path: Path) -> list[str]:
+    """The lines as the peers get them: lower-cased 13a tokens."""
+    tokenize = Tokenizer13a()
+    return [tokenize(line.lower()) for line in read_lines(path)]
+
+
+def row(what: str, system: str, result: str) -> None:
+    print(f"| {what} | {system} | {result} |", flush=True)
+
+
+@dataclass
+class Bench:
+    data: Path
+    work: Path
+    programs: Path
+    cdec_weights: Path
+
+    def termwise(self, *arguments: object, threads: int = 1) -> Run:
+        return run(self.programs / "termwise", *arguments, "--threads", threads)
+
+    def score(self, *arguments: object) -> Any:
+        return json.loads(self.termwise("score", *arguments, "--json").output)
+
+    def bleu(self, hypothesis: Path, reference: Path) -> float:
+        return float(
+            self.score(hypothesis, "--ref", reference, "--to", reference.suffix[1:], "--lowercase")["bleu"]["score"]
+        )
+
+    def dev(self, corpus: str, lines: int) -> Path:
+        """The prefix of a copy of the first lines of a dev set."""
+        prefix = self.work / f"{corpus}-dev{lines}"
+        for path in (self.data / corpus).glob("dev.??"):
+            write_lines(Path(f"{prefix}{path.suffix}"), read_lines(path)[:lines])
+        return prefix
+
+    def train(
+        self, corpus: str, source: str, target: str, *options: object, dev: int = 500, threads: int = 1
+    ) -> tuple[Path, Run]:
+        model = self.work / "model"
+        languages = ["--from", source, "--to", target]
+        arguments = [self.data / corpus / "train", *languages, "--dev", self.dev(corpus, dev), "--out", model]
+        return model, self.termwise("train", *arguments, *options, threads=threads)

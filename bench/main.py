@@ -1,0 +1,50 @@
+"""Measures Termwise beside each peer that is on PATH, and prints a Markdown table. See docs/benchmarks.md."""
+
+import argparse
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from alignment import alignment
+from harness import Bench, row
+from language_model import language_model, large_language_model
+from recasing import recasing
+from terms import terms
+from translation import multi30k, start_up, steadiness, techdocs, threads
+
+SUITES: list[Callable[[Bench], None]] = [
+    multi30k,
+    techdocs,
+    steadiness,
+    threads,
+    start_up,
+    recasing,
+    terms,
+    alignment,
+    language_model,
+    large_language_model,
+]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
+    parser.add_argument("data", type=Path, help="folder of data sets")
+    parser.add_argument("--only", nargs="+", choices=[suite.__name__ for suite in SUITES], help="suites to run")
+    parser.add_argument("--cdec-weights", type=Path, help="where cdec's tuning starts (default: DATA/../cdec.weights)")
+    parser.add_argument("--programs", type=Path, required=True, help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    if not arguments.data.is_dir():
+        parser.error(f"{arguments.data} is not a folder")
+    data = arguments.data.resolve()
+    row("what", "system", "result")
+    row("---", "---", "---")
+    for suite in SUITES:
+        if suite.__name__ in (arguments.only or [suite.__name__]):
+            with tempfile.TemporaryDirectory() as work:
+                suite(
+                    Bench(data, Path(work), arguments.programs, arguments.cdec_weights or data.parent / "cdec.weights")
+                )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,24 @@
+# A layer may use only those above it.
+termwise_layer(base LINKS TBB::tbb PkgConfig::xxhash)
+target_link_libraries(termwise_base PUBLIC fmt::fmt)
+target_include_directories(termwise_base SYSTEM PUBLIC ${BOOST_HEADERS})
+
+termwise_layer(text USES base LINKS ICU::uc ICU::i18n)
+file(GLOB language_tables CONFIGURE_DEPENDS text/languages/*.txt)
+termwise_embed(${CMAKE_CURRENT_BINARY_DIR}/language_tables.inc ${language_tables})
+target_include_directories(termwise_text PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+termwise_layer(formats USES text LINKS LibArchive::LibArchive)
+
+termwise_layer(glossary USES formats LINKS PkgConfig::hunspell)
+target_compile_definitions(termwise_glossary PRIVATE TERMWISE_DICTIONARIES="${HUNSPELL_DICTIONARIES}")
+
+termwise_layer(metrics USES text)
+termwise_layer(align USES text)
+termwise_layer(lm USES formats)
+termwise_layer(hiero USES align lm metrics)
+termwise_layer(pipeline USES glossary hiero LINKS nlohmann_json::nlohmann_json)
+termwise_layer(cli USES pipeline LINKS nlohmann_json::nlohmann_json)
+
+add_executable(termwise cli/main.cc)
+target_link_libraries(termwise PRIVATE termwise_cli CLI11::CLI11)

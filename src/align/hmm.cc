@@ -1,0 +1,183 @@
+#include "align/hmm.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+namespace termwise::align {
+namespace {
+
+// Longer jumps share the weight of this one.
+constexpr int kLongestJump = 10;
+constexpr size_t kJumps = 2 * kLongestJump + 1;
+// Classes 2 and up are the most frequent words.
+constexpr uint16_t kCommonClass = 0;
+constexpr uint16_t kStartClass = 1;
+constexpr size_t kClasses = 128;
+// In jumps: how much evidence it takes to move a word's distribution from the common one.
+constexpr double kSmoothing = 20;
+
+using Lanes = float __attribute__((vector_size(kLanes * sizeof(float)), aligned(sizeof(float)), may_alias));
+
+// out = weights * matrix, where the matrix has `rows` rows of `stride` numbers.
+[[gnu::always_inline]] inline void multiply(const float* weights, const float* matrix, size_t rows,
+                                            size_t stride, float* out) {
+  for (size_t i = 0; i < stride; i += kLanes) {
+    Lanes sum{};
+    for (size_t k = 0; k < rows; ++k)
+      sum += weights[k] * *reinterpret_cast<const Lanes*>(matrix + k * stride + i);
+    *reinterpret_cast<Lanes*>(out + i) = sum;
+  }
+}
+
+[[gnu::always_inline]] inline float dot(const float* a, const float* b, size_t stride) {
+  Lanes sum{};
+  for (size_t i = 0; i < stride; i += kLanes) {
+    sum += *reinterpret_cast<const Lanes*>(a + i) * *reinterpret_cast<const Lanes*>(b + i);
+  }
+  return ((sum[0] + sum[4]) + (sum[1] + sum[5])) + ((sum[2] + sum[6]) + (sum[3] + sum[7]));
+}
+
+// Row k of a matrix is state k, and row n is the start. An unlinked output leaves the model where it was, so
+// "being at k" covers both state k and the empty word after it.
+struct Tables {
+  size_t n;
+  size_t stride;
+  size_t wide;      // a padded row of n + 1
+  float* jumps;     // [n + 1][stride]
+  float* reversed;  // [n][wide], the transpose
+  float* expected;  // [n + 1][stride]; times `jumps`, the expected counts
+  float* to_end;    // [wide]
+  float* at;        // [outputs + 1][wide]: forward probabilities, scaled to sum to 1
+  float* arriving;  // [outputs][stride]: the part of them that is a link
+  float* backward;  // [wide]
+  float* carried;   // [wide]
+  float* scales;    // [outputs]
+
+  explicit Tables(Trellis& trellis)
+      : n(trellis.states.size()), stride(trellis.stride), wide((n + kLanes) / kLanes * kLanes) {
+    const size_t m = trellis.outputs;
+    trellis.scratch.assign(2 * (n + 1) * stride + (n + m + 4) * wide + m * stride + m, 0);
+    float* next = trellis.scratch.data();
+    const auto take = [&](size_t size) { return std::exchange(next, next + size); };
+    jumps = take((n + 1) * stride);
+    reversed = take(n * wide);
+    expected = take((n + 1) * stride);
+    to_end = take(wide);
+    at = take((m + 1) * wide);
+    arriving = take(m * stride);
+    backward = take(wide);
+    carried = take(wide);
+    scales = take(m);
+  }
+};
+
+#if defined(__x86_64__)
+[[gnu::target_clones("avx2", "default")]]
+#endif
+void forward_backward(Trellis& trellis, const Tables& t, float unlinked_prior, bool count_jumps) {
+  const size_t n = t.n;
+  t.at[n] = 1;
+  for (size_t j = 0; j < trellis.outputs; ++j) {
+    const float* before = t.at + j * t.wide;
+    float* after = t.at + (j + 1) * t.wide;
+    float* arriving = t.arriving + j * t.stride;
+    const float* emission = trellis.row(j);
+    multiply(before, t.jumps, n + 1, t.stride, arriving);
+    const float stay = trellis.unlinked[j] *= unlinked_prior;
+    const float scale = t.scales[j] = 1 / (dot(arriving, emission, t.stride) + stay);
+    for (size_t k = 0; k < t.wide; ++k) after[k] = before[k] * stay * scale;
+    for (size_t i = 0; i < t.stride; ++i) after[i] += arriving[i] *= emission[i] * scale;
+  }
+  const float ending = 1 / dot(t.at + trellis.outputs * t.wide, t.to_end, t.wide);
+  for (size_t k = 0; k < t.wide; ++k) t.backward[k] = t.to_end[k] * ending;
+  for (size_t j = trellis.outputs; j-- > 0;) {
+    const float* before = t.at + j * t.wide;
+    float* row = trellis.row(j);
+    const float stay = trellis.unlinked[j] * t.scales[j];
+    trellis.unlinked[j] = stay * dot(before, t.backward, t.wide);
+    for (size_t i = 0; i < t.stride; ++i) row[i] *= t.backward[i] * t.scales[j];
+    for (size_t k = 0; count_jumps && k <= n; ++k) {
+      for (size_t i = 0; i < t.stride; ++i) t.expected[k * t.stride + i] += before[k] * row[i];
+    }
+    multiply(row, t.reversed, n, t.wide, t.carried);
+    for (size_t i = 0; i < t.stride; ++i) row[i] = t.arriving[j * t.stride + i] * t.backward[i];
+    for (size_t k = 0; k < t.wide; ++k) t.backward[k] = t.carried[k] + stay * t.backward[k];
+  }
+}
+
+}  // namespace
+
+Hmm::Hmm(const Text& text, float unlinked_prior)
+    : unlinked_prior_(unlinked_prior),
+      class_of_word_(text.vocabulary.size(), kCommonClass),
+      weights_(kClasses * kJumps) {
+  std::vector<size_t> counts(text.vocabulary.size());
+  for (const WordId word : text.sentences.items()) ++counts[word];
+  std::vector<WordId> words(counts.size());
+  std::iota(words.begin(), words.end(), 0);
+  std::ranges::stable_sort(words, std::greater(), [&](WordId word) { return counts[word]; });
+  for (size_t rank = 0; rank < std::min(words.size(), kClasses - 2); ++rank) {
+    class_of_word_[words[rank]] = static_cast<uint16_t>(rank + 2);
+  }
+  for (size_t i = 0; i < weights_.size(); ++i) {
+    const int jump = static_cast<int>(i % kJumps) - kLongestJump;
+    weights_[i] = std::pow(1 + static_cast<float>(std::abs(jump - 1)), -1.5F);
+  }
+}
+
+size_t Hmm::slot(Words states, int from, int to) const {
+  const size_t word_class = from < 0 ? kStartClass : class_of_word_[states[from]];
+  return word_class * kJumps + std::clamp(to - from, -kLongestJump, kLongestJump) + kLongestJump;
+}
+
+void Hmm::infer(Trellis& trellis, std::span<double> statistics) const {
+  const Tables t(trellis);
+  const int n = static_cast<int>(t.n);
+  const auto row_of = [&](int from) { return from < 0 ? t.n : static_cast<size_t>(from); };
+  for (int from = -1; from < n; ++from) {
+    float* row = t.jumps + row_of(from) * t.stride;
+    const float* by_jump = &weights_[slot(trellis.states, from, from)];
+    float sum = 0;
+    for (int to = 0; to < n; ++to)
+      sum += row[to] = by_jump[std::clamp(to - from, -kLongestJump, kLongestJump)];
+    const float scale = (1 - unlinked_prior_) / sum;
+    for (int to = 0; to < n; ++to) t.reversed[to * t.wide + row_of(from)] = row[to] *= scale;
+    const float end = weight(trellis.states, from, n);
+    t.to_end[row_of(from)] = end / (sum + end);
+  }
+  forward_backward(trellis, t, unlinked_prior_, !statistics.empty());
+  if (statistics.empty()) return;
+
+  // Each jump's count, and the count that the present weights predict. Near the edges of a sentence some
+  // jumps cannot be made, so counts alone would favour short ones.
+  for (int from = -1; from < n; ++from) {
+    const float* jumps = t.jumps + row_of(from) * t.stride;
+    const float* expected = t.expected + row_of(from) * t.stride;
+    const float departures = dot(jumps, expected, t.stride) / (1 - unlinked_prior_);
+    for (int to = 0; to < n; ++to) {
+      const size_t i = slot(trellis.states, from, to);
+      statistics[2 * i] += jumps[to] * expected[to];
+      statistics[2 * i + 1] += jumps[to] * departures / weights_[i];
+    }
+  }
+}
+
+void Hmm::update(std::span<const double> statistics) {
+  for (size_t jump = 0; jump < kJumps; ++jump) {
+    double count = 1;
+    double exposure = 1 / weights_[jump];
+    for (size_t i = jump; i < weights_.size(); i += kJumps) {
+      count += statistics[2 * i];
+      exposure += statistics[2 * i + 1];
+    }
+    const double common = count / exposure;
+    for (size_t i = jump; i < weights_.size(); i += kJumps) {
+      weights_[i] = static_cast<float>((statistics[2 * i] + kSmoothing) /
+                                       (statistics[2 * i + 1] + kSmoothing / common));
+    }
+  }
+}
+
+}  // namespace termwise::align

@@ -1,0 +1,72 @@
+// Byte-level string helpers. Whatever needs to know about Unicode is in text/.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace termwise {
+
+constexpr bool is_ascii_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_ascii_letter(char c) { return (c | 32) >= 'a' && (c | 32) <= 'z'; }
+constexpr bool is_ascii_alnum(char c) { return is_ascii_digit(c) || is_ascii_letter(c); }
+constexpr bool is_ascii_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+inline bool is_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](char c) { return (c & 0x80) == 0; });
+}
+
+// Calls visit(piece) for each non-empty piece between separating bytes.
+template <class IsSeparator, class Visit>
+void for_each_piece(std::string_view text, const IsSeparator& is_separator, const Visit& visit) {
+  for (size_t begin = 0; begin < text.size();) {
+    size_t end = begin;
+    while (end < text.size() && !is_separator(text[end])) ++end;
+    if (end > begin) visit(text.substr(begin, end - begin));
+    begin = end + 1;
+  }
+}
+
+// The non-empty pieces between any of `separators`.
+inline std::vector<std::string_view> split_any(std::string_view text, std::string_view separators) {
+  std::array<bool, 256> separates{};
+  for (const char c : separators) separates[static_cast<unsigned char>(c)] = true;
+  std::vector<std::string_view> pieces;
+  for_each_piece(
+      text, [&](char c) { return separates[static_cast<unsigned char>(c)]; },
+      [&](std::string_view piece) { pieces.push_back(piece); });
+  return pieces;
+}
+
+inline std::vector<std::string_view> split_words(std::string_view text) {
+  return split_any(text, " \t\n\v\f\r");
+}
+
+// All the pieces between occurrences of `separator`, empty ones too.
+inline std::vector<std::string_view> split(std::string_view text, std::string_view separator) {
+  std::vector<std::string_view> pieces;
+  for (size_t end = 0; (end = text.find(separator)) != std::string_view::npos;) {
+    pieces.push_back(text.substr(0, end));
+    text.remove_prefix(end + separator.size());
+  }
+  pieces.push_back(text);
+  return pieces;
+}
+
+// The number that the whole of `text` spells.
+template <class Number>
+std::optional<Number> parse_number(std::string_view text) {
+  Number value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return value;
+}
+
+template <class Range, class Item>
+bool contains(const Range& range, const Item& item) {
+  return std::find(std::begin(range), std::end(range), item) != std::end(range);
+}
+
+}  // namespace termwise

@@ -1,0 +1,35 @@
+// Messages and progress bars, on standard error.
+#pragma once
+
+#include <chrono>
+#include <string>
+
+namespace termwise::cli {
+
+// "termwise: MESSAGE", on one line.
+void say(std::string_view message);
+
+// On a terminal, a bar for the running stage. Elsewhere, a line as each stage ends.
+class ProgressBar {
+ public:
+  ProgressBar();
+  ProgressBar(const ProgressBar&) = delete;
+  ProgressBar& operator=(const ProgressBar&) = delete;
+  ~ProgressBar();
+
+  void show(const std::string& stage, double share);
+  void note(std::string_view message);
+  void finish();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  void erase();
+
+  bool on_terminal_;
+  bool drawn_ = false;
+  std::string stage_;
+  Clock::time_point stage_start_;
+  Clock::time_point last_drawn_;
+};
+
+}  // namespace termwise::cli

@@ -1,0 +1,19 @@
+#include "cli/commands.h"
+#include "formats/lines.h"
+#include "pipeline/manifest.h"
+
+namespace termwise::cli {
+
+void run_recase(const RecaseArguments& arguments) {
+  const Language language(Manifest::read(arguments.model).to);
+  const hiero::Recaser recaser(statistical_files(arguments.model, false).recaser, language);
+  LineReader reader(arguments.input);
+  OutputFile output(arguments.output);
+  for (std::vector<std::string> lines; !(lines = reader.next_batch(2000)).empty(); output.flush()) {
+    parallel_for(lines.size(), [&](size_t i) { lines[i] = recaser.recase_text(to_nfc(lines[i])); });
+    for (const std::string& line : lines) output.write(line + '\n');
+  }
+  output.commit();
+}
+
+}  // namespace termwise::cli

@@ -1,0 +1,19 @@
+#include <fmt/format.h>
+
+#include "cli/commands.h"
+#include "cli/console.h"
+
+namespace termwise::cli {
+
+void run_train(TrainOptions options) {
+  ProgressBar bar;
+  options.on_progress = [&](const std::string& stage, double share) { bar.show(stage, share); };
+  options.on_note = [&](const std::string& note) { bar.note(note); };
+  const TrainResult result = train(options);
+  bar.finish();
+  write_file("-", result.dev_pairs == 0 ? "no dev score: the corpus is too small to set pairs aside\n"
+                                        : fmt::format("dev BLEU {:.2f}, chrF {:.2f} ({} pairs)\n",
+                                                      result.dev_bleu, result.dev_chrf, result.dev_pairs));
+}
+
+}  // namespace termwise::cli

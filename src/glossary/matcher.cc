@@ -1,0 +1,209 @@
+#include "glossary/matcher.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/fail.h"
+#include "base/strings.h"
+#include "glossary/dictionary.h"
+
+namespace termwise {
+namespace {
+
+// In one line and with single spaces, however the cell was typed.
+std::string tidy(std::string_view text) {
+  std::string result;
+  for (const std::string_view word : split_words(trim(text)))
+    result.append(result.empty() ? "" : " ").append(word);
+  return to_nfc(result);
+}
+
+// A space counts, except beside a script that has none.
+bool space_counts(char32_t before, char32_t after) { return !is_unspaced(before) && !is_unspaced(after); }
+
+std::string key_of(std::string_view source) {
+  std::string key;
+  const std::string folded = fold(source);
+  for (const std::string_view word : split_any(folded, " ")) {
+    if (!key.empty() && space_counts(last_char(key), first_char(word))) key += ' ';
+    key += word;
+  }
+  return key;
+}
+
+// Whether nearly all entries start with a capital, and some of those are not names.
+bool capitals_mean_nothing(const std::vector<Term>& terms, const Language& language) {
+  const auto capitalised = [](const Term& term) { return is_upper(first_char(term.source)); };
+  const Dictionary* dictionary = Dictionary::of(language);
+  if (dictionary == nullptr ||
+      10 * static_cast<size_t>(std::ranges::count_if(terms, capitalised)) < 9 * terms.size())
+    return false;
+  size_t names = 0;
+  size_t common_words = 0;
+  for (size_t i = 0; i < terms.size(); i += terms.size() / 200 + 1) {
+    const std::string& source = terms[i].source;
+    const std::string word = source.substr(0, source.find(' '));
+    const bool is_name =
+        contains(dictionary->stems(word), word) || (is_all_capitals(word) && word.size() <= 4);
+    names += is_name ? 1 : 0;
+    common_words += !is_name && dictionary->has(fold(word)) ? 1 : 0;
+  }
+  return common_words > 0 && 2 * common_words >= names;
+}
+
+}  // namespace
+
+Matcher::Matcher(std::vector<Term> terms, std::shared_ptr<const LanguagePair> languages, Binding binding)
+    : terms_(std::move(terms)), languages_(std::move(languages)), binding_(binding) {
+  for (Term& term : terms_) {
+    if (find_invalid_utf8(term.source + ' ' + term.target) != std::string::npos)
+      fail("term {} is not UTF-8", keys_.size() + 1);
+    term.source = tidy(term.source);
+    term.target = tidy(term.target);
+    if (term.source.empty() || term.target.empty()) fail("term {} has an empty side", keys_.size() + 1);
+    keys_.push_back({key_of(term.source), static_cast<uint32_t>(keys_.size())});
+  }
+  std::ranges::stable_sort(keys_, {}, &Key::text);
+  typed_with_capitals_ = binding == Binding::kByContext && capitals_mean_nothing(terms_, languages_->source);
+}
+
+// Walks the sorted keys as a trie, a token at a time, trying each token's base forms too.
+class Matcher::Search {
+ public:
+  Search(const Matcher& matcher, std::string_view text, std::span<const Token> tokens)
+      : matcher_(matcher), language_(matcher.languages_->source), text_(text), tokens_(tokens) {}
+
+  void from(size_t first, bool starts_sentence, std::vector<Match>& matches) {
+    if (tokens_[first].kind == TokenKind::kParticle) return;
+    sighting_ = {text_, tokens_, first, first, starts_sentence};
+    candidates_.clear();
+    walk(matcher_.keys_, 0, first, 0);
+    // At each length: terms before hints, then the term's own form, then its own case.
+    std::ranges::stable_sort(candidates_, std::greater(),
+                             [](const Candidate& c) { return std::pair(c.end, c.rank()); });
+    const Candidate* best = nullptr;
+    for (const Candidate& candidate : candidates_) {
+      if (best == nullptr || candidate.end != best->end) {
+        best = &candidate;
+        matches.push_back(start_match(candidate));
+      }
+      Match& match = matches.back();
+      const bool repeated = contains(match.constraint.targets, candidate.term->target);
+      if (candidate.rank() != best->rank() || (repeated && matcher_.binding_ == Binding::kByContext))
+        continue;
+      match.terms.push_back(candidate.term);
+      match.constraint.targets.push_back(candidate.term->target);
+      match.constraint.exact |= candidate.term->exact || candidate.term->target == candidate.term->source;
+    }
+  }
+
+ private:
+  struct Candidate {
+    const Term* term;
+    size_t end;
+    Reading reading;
+    unsigned inflections;
+    bool own_case;
+
+    std::tuple<Reading, bool, bool> rank() const { return {reading, inflections == 0, own_case}; }
+  };
+
+  Match start_match(const Candidate& candidate) {
+    sighting_.inflections = candidate.inflections;
+    Constraint constraint{.span = {tokens_[sighting_.first].begin, tokens_[candidate.end - 1].end},
+                          .word_class = word_class_of(*candidate.term),
+                          .hint = candidate.reading == Reading::kHint};
+    for (const WordClass word_class :
+         {WordClass::kAdjective, WordClass::kVerb, WordClass::kNoun, constraint.word_class}) {
+      if (sighting_.inflected_as(word_class)) constraint.inflection = word_class;
+    }
+    return {constraint, {}};
+  }
+
+  static std::span<const Key> narrow(std::span<const Key> keys, size_t depth, std::string_view next) {
+    return std::ranges::equal_range(keys, next, {}, [&](const Key& key) {
+      return std::string_view(key.text).substr(depth, next.size());
+    });
+  }
+
+  void walk(std::span<const Key> keys, size_t depth, size_t index, unsigned inflections) {
+    for (; !keys.empty() && keys[0].text.size() == depth; keys = keys.subspan(1)) {
+      note(matcher_.terms_[keys[0].term], index, inflections);
+    }
+    if (keys.empty() || index == tokens_.size()) return;
+    const std::string word = fold(tokens_[index].in(text_));
+    if (depth > 0 && tokens_[index - 1].end < tokens_[index].begin &&
+        space_counts(last_char(tokens_[index - 1].in(text_)), first_char(word))) {
+      keys = narrow(keys, depth++, " ");
+    }
+    if (const auto same = narrow(keys, depth, word); !same.empty())
+      walk(same, depth + word.size(), index + 1, inflections);
+    if (tokens_[index].kind != TokenKind::kWord && tokens_[index].kind != TokenKind::kIdentifier) return;
+    std::map<std::string, unsigned> bases;
+    for (const WordForm& base : language_.bases(word)) {
+      const auto rest = narrow(keys, depth, base.text);
+      // Only a whole word of a term inflects.
+      if (rest.empty() ||
+          is_word_char(first_char(std::string_view(rest[0].text).substr(depth + base.text.size()))))
+        continue;
+      if (is_base_of(base, word, language_)) bases[base.text] |= 1U << static_cast<unsigned>(base.word_class);
+    }
+    for (const auto& [base, classes] : bases) {
+      walk(narrow(keys, depth, base), depth + base.size(), index + 1, inflections | classes);
+    }
+  }
+
+  void note(const Term& term, size_t end, unsigned inflections) {
+    sighting_.end = end;
+    sighting_.inflections = inflections;
+    const bool always = matcher_.binding_ == Binding::kAlways;
+    const Reading reading =
+        always ? Reading::kTerm : judge(term, sighting_, *matcher_.languages_, matcher_.typed_with_capitals_);
+    const bool own_case = is_upper(first_char(term.source)) == is_upper(first_char(sighting_.written()));
+    if (reading != Reading::kAnotherWord) candidates_.push_back({&term, end, reading, inflections, own_case});
+  }
+
+  const Matcher& matcher_;
+  const Language& language_;
+  std::string_view text_;
+  std::span<const Token> tokens_;
+  Sighting sighting_;
+  std::vector<Candidate> candidates_;
+};
+
+std::vector<Match> Matcher::find_all(std::string_view text, std::span<const Token> tokens,
+                                     const std::vector<bool>& sentence_starts) const {
+  std::vector<Match> matches;
+  Search search(*this, text, tokens);
+  bool at_start = false;  // an opening quote or a tag does not use up the start of a sentence
+  for (size_t i = 0; i < tokens.size(); ++i) {
+    at_start = at_start || sentence_starts[i];
+    search.from(i, at_start, matches);
+    at_start = at_start && (tokens[i].kind == TokenKind::kPunctuation || tokens[i].kind == TokenKind::kTag);
+  }
+  return matches;
+}
+
+Matches resolve(const std::vector<std::vector<Match>>& lists, size_t text_size) {
+  Matches result;
+  std::vector<char> taken(text_size);
+  for (const bool hints : {false, true}) {
+    for (const std::vector<Match>& list : lists) {
+      for (const Match& match : list) {
+        if (match.constraint.hint != hints) continue;
+        const std::span bytes =
+            std::span(taken).subspan(match.constraint.span.begin, match.constraint.span.size());
+        if (!contains(bytes, 1)) {
+          std::ranges::fill(bytes, 1);
+          result.found.push_back(match);
+        } else if (!hints) {
+          result.overruled.push_back(match);
+        }
+      }
+    }
+  }
+  std::ranges::sort(result.found, {}, [](const Match& match) { return match.constraint.span.begin; });
+  return result;
+}
+
+}  // namespace termwise

@@ -1,0 +1,253 @@
+#include "hiero/problem.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "hiero/model_words.h"
+#include "hiero/unknown_words.h"
+#include "text/target_forms.h"
+
+namespace termwise::hiero {
+namespace {
+
+constexpr size_t kMostForcedForms = 24;
+// On the lattice's scale: the cost of a base form where the source is inflected, and of the reverse.
+constexpr float kMissingInflection = -1.5F;
+constexpr float kUnaskedInflection = -0.5F;
+// A forced rule counts as a weak rule, so that the grammar's own way to write the term is preferred.
+constexpr Rule kForcedRule{.lexical_target = -1.5F, .lexical_source = -1.5F, .count = 1, .source_count = 10};
+
+}  // namespace
+
+Problem::Problem(const SourceSentence& sentence, const Models& models, const LanguagePair& languages)
+    : sentence_(sentence),
+      models_(models),
+      languages_(languages),
+      target_words_(models.grammar().target_words()),
+      pieces_(to_pieces(sentence.text, sentence.tokens)),
+      wordings_(sentence.constraints.size()),
+      stand_ins_(sentence.constraints.size()) {
+  const auto add_marker = [&](WordId marker) {
+    input_.lattice.arcs.push_back({last_node_, last_node_ + 1, marker});
+    input_.offers.push_back({last_node_, last_node_ + 1, {Symbol::of(marker)}});
+    ++last_node_;
+  };
+  add_marker(kSentenceBegin);
+  size_t token = 0;
+  for (size_t c = 0; c < sentence.constraints.size(); ++c) {
+    const Constraint& constraint = sentence.constraints[c];
+    while (sentence.tokens[token].begin < constraint.span.begin) add_token(token++);
+    const size_t first = token;
+    while (token < sentence.tokens.size() && sentence.tokens[token].end <= constraint.span.end) ++token;
+    Piece spacing = pieces_[first];
+    spacing.joins_right = pieces_[token - 1].joins_right;
+    wordings_[c] = wordings_of(constraint, spacing, languages.target);
+    if (!is_protected(constraint.kind)) {
+      const Grammar& grammar = models.grammar();
+      const std::string last =
+          source_word(pieces_[token - 1], sentence.tokens[token - 1].kind, languages.source);
+      stand_ins_[c] = target_words_[grammar.usual_translation(grammar.source_words().find(last))];
+    }
+    if (!constraint.hint) {
+      add_bound(c, first, token);
+      continue;
+    }
+    // A hint is better than nothing, for words that the grammar lacks.
+    const uint32_t begin = last_node_;
+    const size_t arcs = input_.lattice.arcs.size();
+    for (size_t i = first; i < token; ++i) add_token(i);
+    const auto is_unknown = [](const Arc& arc) { return arc.word == kUnknownWord; };
+    if (std::ranges::any_of(std::span(input_.lattice.arcs).subspan(arcs), is_unknown))
+      offer_wordings(c, begin, last_node_, LocalWord::kNoBound);
+  }
+  while (token < sentence.tokens.size()) add_token(token++);
+  add_marker(kSentenceEnd);
+  std::ranges::stable_sort(input_.lattice.arcs, {}, &Arc::from);
+  input_.admit = [this](size_t bound, uint32_t words, std::span<Symbol> target) {
+    return admit(bound, words, target);
+  };
+}
+
+void Problem::add_token(size_t token) {
+  const Piece& piece = pieces_[token];
+  const TokenKind kind = sentence_.tokens[token].kind;
+  const Grammar& grammar = models_.grammar();
+  const std::string text = source_word(piece, kind, languages_.source);
+  WordId word = grammar.source_words().find(text);
+  if (grammar.count(word) == 0) word = kUnknownWord;
+  // An unknown word with a capital that nothing explains is a name, and stays whole.
+  const bool is_name = has_inner_capital(piece.text) || (token > 0 && is_upper(first_char(piece.text)) &&
+                                                         !languages_.source.has("capital-nouns"));
+  std::vector<std::vector<WordId>> readings;
+  if (word == kUnknownWord && kind == TokenKind::kWord && !is_name)
+    readings = readings_of(text, grammar, languages_.source);
+  const uint32_t begin = last_node_;
+  uint32_t end = begin + 1;
+  for (const std::vector<WordId>& reading : readings) end += static_cast<uint32_t>(reading.size() - 1);
+  input_.lattice.arcs.push_back({begin, end, word});
+  for (const std::vector<WordId>& reading : readings) {
+    for (uint32_t from = begin, left = static_cast<uint32_t>(reading.size()); const WordId part : reading) {
+      const uint32_t to = --left == 0 ? end : ++last_node_;
+      input_.lattice.arcs.push_back({from, to, part, -1});
+      from = to;
+    }
+  }
+  last_node_ = end;
+  const Piece copy = kind == TokenKind::kWord ? Piece{piece.text} : piece;
+  offer(begin, end, {local({copy, copy.text, true}, LocalWord::kNoBound)}).features[kPassThrough] = 1;
+}
+
+void Problem::add_bound(size_t constraint, size_t first, size_t end) {
+  const uint32_t begin = last_node_;
+  // No rule could cover a longer one, so it needs just one arc.
+  const bool fits_a_rule = end - first <= kMostSymbols;
+  for (size_t i = first; i < (fits_a_rule ? end : first + 1); ++i, ++last_node_) {
+    const std::string word = source_word(pieces_[i], sentence_.tokens[i].kind, languages_.source);
+    input_.lattice.arcs.push_back({last_node_, last_node_ + 1,
+                                   fits_a_rule ? models_.grammar().source_words().find(word) : kUnknownWord});
+  }
+  offer_wordings(constraint, begin, last_node_, static_cast<int>(input_.bounds.size()));
+  input_.bounds.push_back(
+      {begin, last_node_, keeps_order(pieces_[first].text, sentence_.constraints[constraint].kind)});
+  constraint_of_bound_.push_back(constraint);
+}
+
+// Offers each target as it was given, and in the inflected forms that a language model has seen.
+void Problem::offer_wordings(size_t constraint, uint32_t begin, uint32_t end, int bound) {
+  const bool source_inflected = sentence_.constraints[constraint].inflection != WordClass::kUnknown;
+  for (const Wording& wording : wordings_[constraint]) {
+    std::vector<std::vector<Symbol>> targets(1);
+    for (const Wording::Word& word : wording.words) {
+      std::vector<std::vector<Symbol>> longer;
+      for (const Wording::Form& form : word.forms) {
+        if (&form != word.forms.data() && !(form.may_be_forced && models_.knows_target(form.model_text)))
+          continue;
+        OutputWord output{word.spacing,
+                          is_class_word(form.model_text) ? form.model_text : form.text,
+                          true,
+                          constraint,
+                          {0, form.text.size()},
+                          true};
+        output.piece.text = form.text;
+        const Symbol symbol = local(std::move(output), bound);
+        for (size_t i = 0; i < targets.size() && longer.size() < kMostForcedForms; ++i)
+          longer.emplace_back(targets[i]).push_back(symbol);
+      }
+      targets = std::move(longer);
+    }
+    for (size_t i = 0; i < targets.size(); ++i) {
+      Features& features = offer(begin, end, targets[i]).features;
+      std::copy_n(features_of(kForcedRule, {}).begin(), kWords, features.begin());
+      if (targets.size() > 1 && source_inflected == (i == 0))
+        features[kLattice] = i == 0 ? kMissingInflection : kUnaskedInflection;
+    }
+  }
+}
+
+Offer& Problem::offer(uint32_t begin, uint32_t end, std::vector<Symbol> target) {
+  Offer& offer = input_.offers.emplace_back(begin, end, std::move(target));
+  for (const Symbol symbol : offer.target) {
+    const std::string& word = input_.local_words[symbol.word - target_words_.size()].model_word;
+    ++offer.features[kWords];
+    offer.features[kUnknown] += models_.lm_words(word)[0] == kUnknownWord ? 1 : 0;
+  }
+  return offer;
+}
+
+Symbol Problem::local(OutputWord word, int bound) {
+  const auto fresh = static_cast<WordId>(target_words_.size() + local_words_.size());
+  const auto [entry, is_new] = local_ids_.try_emplace(
+      fmt::format("{} {} {}", word.constraint, word.forced, word.piece.spelled()), fresh);
+  if (is_new) {
+    Piece seen = word.piece;
+    seen.text = to_lower(word.model_text, languages_.target.code());
+    const bool is_term = word.constraint != OutputWord::kNoConstraint;
+    input_.local_words.push_back(
+        {is_term ? language_model_word(seen, stand_ins_[word.constraint], models_, languages_.target)
+                 : seen.spelled(),
+         bound});
+    local_words_.push_back(std::move(word));
+  }
+  return Symbol::of(entry->second);
+}
+
+// A rule may translate a bound if all that the bound's words are linked to lies within one of its wordings.
+bool Problem::admit(size_t bound, uint32_t words, std::span<Symbol> target) {
+  const auto is_linked = [&](Symbol symbol) { return (symbol.links & words) != 0; };
+  const size_t first = std::ranges::find_if(target, is_linked) - target.begin();
+  if (first == target.size()) return false;
+  const size_t end = std::find_if(target.rbegin(), target.rend(), is_linked).base() - target.begin();
+  const size_t constraint = constraint_of_bound_[bound];
+  std::vector<OutputWord> written;
+  for (const Wording& wording : wordings_[constraint]) {
+    const size_t length = wording.words.size();
+    for (size_t begin = std::max(end, length) - length; begin <= first && begin + length <= target.size();
+         ++begin) {
+      for (written.clear(); written.size() < length;) {
+        const Symbol symbol = target[begin + written.size()];
+        // The rest of a compound must be the translation of another word.
+        const bool shared = (symbol.links & ~words) != 0;
+        std::optional<OutputWord> word =
+            as_part_of(constraint, wording.words[written.size()], symbol, shared && length == 1);
+        if (!word || (shared && !is_linked(symbol))) break;
+        // Inside a term the glossary's spacing holds.
+        if (!written.empty()) word->piece.joins_left = wording.words[written.size()].spacing.joins_left;
+        if (written.size() + 1 < length)
+          word->piece.joins_right = wording.words[written.size()].spacing.joins_right;
+        written.push_back(std::move(*word));
+      }
+      if (written.size() < length) continue;
+      for (size_t i = 0; i < length; ++i)
+        target[begin + i] = local(std::move(written[i]), static_cast<int>(bound));
+      return true;
+    }
+  }
+  return false;
+}
+
+std::optional<OutputWord> Problem::as_part_of(size_t constraint, const Wording::Word& wanted, Symbol symbol,
+                                              bool may_join) const {
+  if (symbol.word >= target_words_.size()) return std::nullopt;
+  const Constraint& term = sentence_.constraints[constraint];
+  const Language& language = languages_.target;
+  OutputWord word{Piece::parse(target_words_[symbol.word]), "", true, constraint};
+  std::string& text = word.piece.text;
+  if (const auto form = std::ranges::find(wanted.forms, text, &Wording::Form::model_text);
+      form != wanted.forms.end()) {
+    word.model_text = is_class_word(text) ? text : form->text;
+    // What markup touches is part of its meaning.
+    if (term.kind == TokenKind::kTag || term.kind == TokenKind::kEscape) word.piece = wanted.spacing;
+    text = form->text;
+    word.place = {0, text.size()};
+    return word;
+  }
+  if (!may_join || term.exact || !language.has("compounds")) return std::nullopt;
+  for (const Wording::Form& form : wanted.forms) {
+    const size_t length = count_chars(form.model_text);
+    if (length < kShortestCompoundPart || count_chars(text) < length + kShortestCompoundPart ||
+        has_inner_capital(form.text))
+      continue;
+    if (text.starts_with(form.model_text)) {
+      text.replace(0, form.model_text.size(), form.text);
+      word.place = {0, form.text.size()};
+    } else if (text.ends_with(form.model_text)) {
+      if (is_upper(first_char(form.text))) text = capitalize(text, language.code());
+      word.place = {text.size() - form.model_text.size(), text.size()};
+    } else {
+      continue;
+    }
+    word.model_text = text;
+    return word;
+  }
+  return std::nullopt;
+}
+
+OutputWord Problem::word(WordId id) const {
+  if (id >= target_words_.size()) return local_words_[id - target_words_.size()];
+  OutputWord word{Piece::parse(target_words_[id])};
+  word.model_text = word.piece.text;
+  return word;
+}
+
+}  // namespace termwise::hiero

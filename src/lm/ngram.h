@@ -1,0 +1,42 @@
+// N-grams on their way from an estimator or an ARPA file to a model file.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "base/files.h"
+#include "base/vocabulary.h"
+
+namespace termwise::lm {
+
+constexpr size_t kLowestOrder = 2;
+constexpr size_t kHighestOrder = 6;
+
+// The words of an n-gram from last to first, then zeros. Sorting these groups n-grams by suffix.
+using Reversed = std::array<WordId, kHighestOrder>;
+
+// Logarithms are to base 10, as in ARPA files.
+struct Ngram {
+  Reversed words{};
+  float log_probability = 0;
+  float log_backoff = 0;
+};
+
+// How much memory sorting may take, and where the rest goes.
+struct Workspace {
+  size_t memory = size_t{1} << 30;
+  Path folder = std::filesystem::temp_directory_path();
+};
+
+// Takes the unigrams, then the bigrams, and so on. Each suffix and prefix of an n-gram is among them.
+class NgramSink {
+ public:
+  virtual ~NgramSink() = default;
+  virtual void begin(const Vocabulary& vocabulary, const std::vector<uint64_t>& counts) = 0;
+  virtual void begin_order(size_t order) = 0;
+  virtual void add(const Ngram& ngram) = 0;
+  virtual void commit() = 0;
+};
+
+}  // namespace termwise::lm

@@ -1,0 +1,16 @@
+// The way out, for one sentence: capitals, agreement of particles and articles, and the verifier's check.
+#pragma once
+
+#include "pipeline/segment.h"
+
+namespace termwise {
+
+// The translation of a sentence that has no word to translate.
+TargetSentence copy_sentence(const SourceSentence& source);
+
+// Gives an engine's translation the capitals that the source calls for, and checks every constraint in the
+// result. Returns which target each constraint got; nothing for a hint that was not used.
+std::vector<std::optional<size_t>> finish(const Segment::Sentence& sentence, TargetSentence& target,
+                                          const Language& language);
+
+}  // namespace termwise

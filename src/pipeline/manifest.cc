@@ -1,0 +1,83 @@
+#include "pipeline/manifest.h"
+
+#include <nlohmann/json.hpp>
+
+#include "base/fail.h"
+#include "base/parallel.h"
+
+namespace termwise {
+namespace {
+
+using Json = nlohmann::ordered_json;
+constexpr std::string_view kName = "manifest.json";
+constexpr std::string_view kFormat = "termwise-model";
+constexpr std::string_view kEngine = "statistical";
+
+Json describe(const Path& path) {
+  const MappedFile file(path);
+  return {{"bytes", file.bytes().size()}, {"xxh3", fmt::format("{:016x}", checksum(file.bytes()))}};
+}
+
+Json parse(const Path& path) { return Json::parse(MappedFile(path).bytes(), nullptr, false); }
+
+void check(const Path& path, const Json& expected) {
+  const Json found = describe(path);
+  if (found.at("bytes") < expected.at("bytes")) {
+    fail("{}: the file is truncated ({} of {} bytes); copy or train the model again", path.string(),
+         found.at("bytes").dump(), expected.at("bytes").dump());
+  }
+  if (found.at("xxh3") != expected.at("xxh3")) {
+    fail("{}: the file is damaged (its checksum differs); copy or train the model again", path.string());
+  }
+}
+
+}  // namespace
+
+hiero::EngineFiles statistical_files(const Path& folder, bool with_mono, const std::string& prefix) {
+  hiero::EngineFiles files{folder / (prefix + "grammar.bin"),
+                           {folder / (prefix + "target.lm")},
+                           folder / (prefix + "recaser.lm"),
+                           folder / "weights.txt"};
+  if (with_mono) files.language_models.push_back(folder / "mono.lm");
+  return files;
+}
+
+bool Manifest::exists_in(const Path& folder) {
+  return std::filesystem::is_regular_file(folder / kName) &&
+         MappedFile(folder / kName).bytes().find(kFormat) != std::string_view::npos;
+}
+
+Manifest Manifest::read(const Path& folder) {
+  const Path path = folder / kName;
+  if (!std::filesystem::is_regular_file(path)) {
+    fail("{}: {}; make one with termwise train", folder.string(),
+         std::filesystem::exists(folder) ? "not a model, since it has no manifest.json" : "no such model");
+  }
+  try {
+    const Json json = parse(path);
+    if (json.at("format") != kFormat) fail("{}: not the manifest of a Termwise model", path.string());
+    if (const int version = json.at("version"); version > kModelFormatVersion) {
+      fail("{}: the model has format {}, newer than this Termwise reads ({}); upgrade Termwise",
+           path.string(), version, kModelFormatVersion);
+    }
+    if (json.at("engine") != kEngine)
+      fail("{}: this Termwise has no engine {}; upgrade Termwise", path.string(), json.at("engine").dump());
+    Manifest manifest{json.at("from"), json.at("to"), {}};
+    for (const auto& file : json.at("files").items()) manifest.files.push_back(file.key());
+    parallel_for(manifest.files.size(), [&](size_t i) {
+      check(folder / manifest.files[i], json.at("files").at(manifest.files[i]));
+    });
+    return manifest;
+  } catch (const Json::exception&) {
+    fail("{}: the file is truncated or damaged; copy or train the model again", path.string());
+  }
+}
+
+void Manifest::write(const Path& folder) const {
+  Json json = {
+      {"format", kFormat}, {"version", kModelFormatVersion}, {"engine", kEngine}, {"from", from}, {"to", to}};
+  for (const std::string& name : files) json["files"][name] = describe(folder / name);
+  write_file(folder / kName, json.dump(2) + '\n');
+}
+
+}  // namespace termwise

@@ -1,0 +1,90 @@
+#include "pipeline/work_folder.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include <cstdio>
+
+#include "base/fail.h"
+#include "base/strings.h"
+
+namespace termwise {
+namespace {
+
+namespace fs = std::filesystem;
+constexpr std::string_view kFingerprint = "fingerprint";
+
+Path without_final_slash(const Path& path) { return path.has_filename() ? path : path.parent_path(); }
+
+template <class Test>
+void remove_from(const Path& folder, const Test& test) {
+  for (const Path& path : std::vector<Path>(fs::directory_iterator(folder), {})) {
+    if (test(path.filename().string())) fs::remove_all(path);
+  }
+}
+
+}  // namespace
+
+WorkFolder::WorkFolder(const Path& destination)
+    : destination_(without_final_slash(fs::weakly_canonical(fs::absolute(destination)))),
+      path_(destination_.string() + ".termwise-partial"),
+      lock_(lock()) {}
+
+WorkFolder::~WorkFolder() {
+  std::error_code not_empty;
+  fs::remove(path_, not_empty);
+}
+
+// Replacing a model removes its folder, so the folder must hold nothing of the user's.
+void WorkFolder::check_destination() const {
+  if (!fs::exists(destination_) || (fs::is_directory(destination_) && fs::is_empty(destination_))) return;
+  if (!Manifest::exists_in(destination_))
+    fail("{}: exists and is not a model; choose another --out", destination_.string());
+  const MappedFile manifest(destination_ / "manifest.json");
+  for (const Path& path : fs::directory_iterator(destination_)) {
+    const std::string name = path.filename();
+    if (name != "manifest.json" && manifest.bytes().find('"' + name + '"') == std::string_view::npos) {
+      fail("{}: is not part of the model, and would be lost with it; move it or choose another --out",
+           path.string());
+    }
+  }
+}
+
+File WorkFolder::lock() const {
+  check_destination();
+  std::error_code error;
+  fs::create_directories(path_, error);
+  if (error) fail("{}: cannot make the folder: {}", path_.string(), error.message());
+  File folder(path_, O_RDONLY | O_DIRECTORY);
+  if (::flock(folder.descriptor(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    fail("{}: another training is writing this model", destination_.string());
+  }
+  return folder;
+}
+
+bool WorkFolder::resume(uint64_t fingerprint) {
+  const std::string text = fmt::format("{:016x}\n", fingerprint);
+  const bool same = fs::exists(path_ / kFingerprint) && MappedFile(path_ / kFingerprint).bytes() == text;
+  if (!same) fs::remove(path_ / kFingerprint);
+  remove_from(path_, [&](const std::string& name) { return !same || name.ends_with(".tmp"); });
+  write_file(path_ / kFingerprint, text);
+  return same;
+}
+
+void WorkFolder::publish(const Manifest& manifest) {
+  check_destination();
+  manifest.write(path_);
+  remove_from(path_, [&](const std::string& name) {
+    return name != "manifest.json" && !contains(manifest.files, name);
+  });
+  if (::renameat2(AT_FDCWD, path_.c_str(), AT_FDCWD, destination_.c_str(), RENAME_EXCHANGE) == 0) {
+    fs::remove_all(path_);
+    return;
+  }
+  // There is no old model, or the file system cannot exchange two folders.
+  const ScratchFolder old(destination_.parent_path());
+  if (fs::exists(destination_)) fs::rename(destination_, old.path() / "model");
+  fs::rename(path_, destination_);
+}
+
+}  // namespace termwise

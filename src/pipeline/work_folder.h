@@ -1,0 +1,30 @@
+// The folder in which a model is built. It stands beside the model's own, and takes its place when all is
+// done.
+#pragma once
+
+#include "pipeline/manifest.h"
+
+namespace termwise {
+
+class WorkFolder {
+ public:
+  // Refuses a destination that holds anything but a model, or that another training is writing.
+  explicit WorkFolder(const Path& destination);
+  ~WorkFolder();
+
+  const Path& path() const { return path_; }
+  // Keeps what an earlier run left if it had the same fingerprint, and says whether it did.
+  bool resume(uint64_t fingerprint);
+  // Drops the files that the manifest does not list, and replaces the destination in one step.
+  void publish(const Manifest& manifest);
+
+ private:
+  void check_destination() const;
+  File lock() const;
+
+  Path destination_;
+  Path path_;
+  File lock_;
+};
+
+}  // namespace termwise

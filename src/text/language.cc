@@ -1,0 +1,146 @@
+#include "text/language.h"
+
+#include <unicode/locid.h>
+#include <unicode/uscript.h>
+
+#include <span>
+
+#include "base/fail.h"
+#include "base/strings.h"
+#include "text/unicode.h"
+
+namespace termwise {
+namespace {
+
+const std::initializer_list<std::pair<std::string_view, std::string_view>> kTables = {
+#include "language_tables.inc"
+};
+
+constexpr size_t kShortestStem = 2;
+
+// Bogus unless `tag` is a well-formed code.
+icu::Locale parse_tag(std::string_view tag) {
+  std::string hyphenated(tag);
+  std::ranges::replace(hyphenated, '_', '-');
+  UErrorCode status = U_ZERO_ERROR;
+  icu::Locale locale = icu::Locale::forLanguageTag(hyphenated, status);
+  locale.canonicalize(status);
+  const size_t letters = std::string_view(locale.getLanguage()).size();
+  if (U_FAILURE(status) || letters < 2 || letters > 3) locale.setToBogus();
+  return locale;
+}
+
+std::string display_name(const std::string& code, const std::string& in_language) {
+  icu::UnicodeString name;
+  return icu::Locale(code.c_str()).getDisplayLanguage(in_language.c_str(), name).toUTF8String<std::string>();
+}
+
+// Rewrites the last vowel that has a rule "from>to"; of two that end together, the first rule wins.
+std::string change_vowel(std::string stem, const std::vector<std::string>& rules, bool undo) {
+  for (size_t end = stem.size(); end > 0; --end) {
+    for (const std::string& rule : rules) {
+      const std::vector<std::string_view> sides = split(rule, ">");
+      const std::string_view from = sides[undo ? 1 : 0];
+      if (std::string_view(stem).substr(0, end).ends_with(from)) {
+        return stem.replace(end - from.size(), from.size(), sides[undo ? 0 : 1]);
+      }
+    }
+  }
+  return "";
+}
+
+}  // namespace
+
+Language::Language(std::string_view tag) : tag_(tag) {
+  const icu::Locale locale = parse_tag(tag);
+  if (locale.isBogus())
+    fail<UsageError>("\"{}\" is not a language code; use one such as en, de or zh-Hans", tag);
+  code_ = locale.getLanguage();
+  std::array<UScriptCode, 8> scripts{};
+  UErrorCode status = U_ZERO_ERROR;
+  if (uscript_getCode(locale.getName(), scripts.data(), scripts.size(), &status) > 0) {
+    uses_spaces_ = scripts[0] == USCRIPT_HANGUL || uscript_breaksBetweenLetters(scripts[0]) == 0;
+  }
+  for (const auto& [name, table] : kTables) {
+    if (name == code_) read_table(table);
+  }
+}
+
+void Language::read_table(std::string_view table) {
+  for (const std::string_view line : split_any(table, "\n")) {
+    if (line.starts_with('#')) continue;
+    const std::vector<std::string_view> fields = split_words(line);
+    const std::string_view key = fields[0];
+    const WordClass word_class = key == "noun"        ? WordClass::kNoun
+                                 : key == "verb"      ? WordClass::kVerb
+                                 : key == "adjective" ? WordClass::kAdjective
+                                                      : WordClass::kUnknown;
+    if (word_class == WordClass::kUnknown) {
+      std::vector<std::string>& words = lists_[key];
+      words.insert(words.end(), fields.begin() + 1, fields.end());
+      continue;
+    }
+    for (std::string_view rule : std::span(fields).subspan(1)) {
+      const char flag = contains(std::string_view("^~!"), rule[0]) ? rule[0] : ' ';
+      if (flag != ' ') rule.remove_prefix(1);
+      const std::vector<std::string_view> sides = split(rule, ">");
+      for (const std::string_view form : split(sides[1], ",")) {
+        endings_.push_back({std::string(sides[0]), std::string(form), word_class, flag == '^', flag == '~',
+                            flag == '^' || flag == '!'});
+      }
+    }
+  }
+}
+
+std::string Language::english_name() const { return display_name(code_, "en"); }
+
+bool Language::is_named_by(std::string_view heading, const Language& other) const {
+  // "German (Germany)" and "Term [de]" name German too.
+  for (const std::string_view part : split_any(heading, "()[]:")) {
+    const std::string name = to_lower(trim(part));
+    if (const icu::Locale locale = parse_tag(name); !locale.isBogus() && locale.getLanguage() == code_)
+      return true;
+    for (const std::string& reader : {std::string("en"), code_, other.code_}) {
+      const std::string own = to_lower(display_name(code_, reader));
+      if (name == own || name == own + " term") return true;
+    }
+  }
+  return false;
+}
+
+bool Language::is_any_named_by(std::string_view heading) {
+  const std::string name = to_lower(trim(heading.substr(0, heading.find_first_of("-_("))));
+  for (const char* const* code = icu::Locale::getISOLanguages(); *code != nullptr; ++code) {
+    if (std::string_view(*code).size() == 2 && (name == *code || name == to_lower(display_name(*code, "en"))))
+      return true;
+  }
+  return false;
+}
+
+const std::vector<std::string>& Language::list(std::string_view key) const {
+  static const std::vector<std::string> none;
+  const auto found = lists_.find(key);
+  return found == lists_.end() ? none : found->second;
+}
+
+bool Language::lists(std::string_view key, std::string_view word) const { return contains(list(key), word); }
+
+std::vector<WordForm> Language::rewrite(std::string_view word, bool to_base) const {
+  std::vector<WordForm> forms;
+  for (const Ending& ending : endings_) {
+    const std::string& from = to_base ? ending.form : ending.base;
+    if (!word.ends_with(from)) continue;
+    std::string stem(word.substr(0, word.size() - from.size()));
+    if (ending.whole_word ? !stem.empty() : count_chars(stem) < kShortestStem) continue;
+    if (ending.changes_vowel && (stem = change_vowel(stem, list("vowel-change"), to_base)).empty()) continue;
+    stem += to_base ? ending.base : ending.form;
+    if (!lists("uninflected", to_base ? word : stem))
+      forms.push_back({stem, ending.word_class, ending.certain});
+  }
+  return forms;
+}
+
+std::vector<WordForm> Language::inflections(std::string_view base) const { return rewrite(base, false); }
+std::vector<WordForm> Language::bases(std::string_view form) const { return rewrite(form, true); }
+
+}  // namespace termwise

@@ -1,0 +1,71 @@
+// What Termwise knows about a language. It all comes from ICU and from the tables in languages/.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/hash.h"
+
+namespace termwise {
+
+enum class WordClass : uint8_t { kUnknown, kNoun, kVerb, kAdjective, kOther };
+
+struct WordForm {
+  std::string text;
+  WordClass word_class;  // of the words that inflect in this way
+  bool certain;          // holds even where a dictionary lists the two forms apart
+};
+
+class Language {
+ public:
+  // Takes a code as people write it: "de", "EN-us", "zh_Hans". Throws UsageError for anything else.
+  explicit Language(std::string_view tag);
+
+  // As given, and the bare language ("en").
+  const std::string& tag() const { return tag_; }
+  const std::string& code() const { return code_; }
+  std::string english_name() const;
+  // Whether a column heading names this language, by code or by name, in itself, English or `other`.
+  bool is_named_by(std::string_view heading, const Language& other) const;
+  // Whether a heading is the two-letter code or the English name of any language.
+  static bool is_any_named_by(std::string_view heading);
+  // Whether its script puts spaces between words.
+  bool uses_spaces() const { return uses_spaces_; }
+
+  // The table's words for `key`; docs/glossaries.md lists the keys.
+  const std::vector<std::string>& list(std::string_view key) const;
+  bool lists(std::string_view key, std::string_view word) const;
+  bool has(std::string_view key) const { return lists_.contains(key); }
+
+  bool has_word_forms() const { return !endings_.empty() || has("particles") || has("invariant"); }
+  // The forms that a lower-case base form may have, by the table alone. Not all are words.
+  std::vector<WordForm> inflections(std::string_view base) const;
+  // The inverse of inflections().
+  std::vector<WordForm> bases(std::string_view form) const;
+
+ private:
+  struct Ending {
+    std::string base;
+    std::string form;
+    WordClass word_class;
+    bool whole_word;
+    bool changes_vowel;
+    bool certain;
+  };
+
+  void read_table(std::string_view table);
+  std::vector<WordForm> rewrite(std::string_view word, bool to_base) const;
+
+  std::string tag_;
+  std::string code_;
+  bool uses_spaces_ = true;
+  std::vector<Ending> endings_;
+  StringMap<std::vector<std::string>> lists_;
+};
+
+struct LanguagePair {
+  Language source;
+  Language target;
+};
+
+}  // namespace termwise

@@ -1,0 +1,94 @@
+#include "text/numbers.h"
+
+#include <unicode/dcfmtsym.h>
+#include <unicode/dtfmtsym.h>
+
+#include "base/strings.h"
+#include "text/icu.h"
+
+namespace termwise {
+namespace {
+
+bool all_digits(std::string_view text) { return !text.empty() && std::ranges::all_of(text, is_ascii_digit); }
+
+}  // namespace
+
+NumberWriter::NumberWriter(const LanguagePair& languages) {
+  UErrorCode status = U_ZERO_ERROR;
+  const auto separators = [&](const Language& language) {
+    icu::Locale locale = icu::Locale::createCanonical(language.tag().c_str());
+    locale.setKeywordValue("numbers", "latn", status);
+    using Symbols = icu::DecimalFormatSymbols;
+    const Symbols symbols(locale, status);
+    return Separators{symbols.getSymbol(Symbols::kDecimalSeparatorSymbol).toUTF8String<std::string>(),
+                      symbols.getSymbol(Symbols::kGroupingSeparatorSymbol).toUTF8String<std::string>()};
+  };
+  from_ = separators(languages.source);
+  to_ = separators(languages.target);
+  if (languages.source.has("month") && !languages.target.has("month")) {
+    for (const std::string& entry : languages.source.list("multipliers")) {
+      const std::vector<std::string_view> sides = split(entry, "=");
+      powers_[sides[0]] = parse_number<int>(sides[1]).value_or(0);
+    }
+    month_unit_ = languages.source.list("month")[0];
+    const icu::DateFormatSymbols dates(icu::Locale(languages.target.code().c_str()), status);
+    int32_t count = 0;
+    const icu::UnicodeString* names = dates.getMonths(count);
+    for (int32_t i = 0; i < count; ++i) months_.push_back(names[i].toUTF8String<std::string>());
+  }
+  check_icu(status);
+}
+
+std::optional<NumberWriter::Digits> NumberWriter::parse(std::string_view number) const {
+  const std::vector<std::string_view> sides = split(number, from_.decimal);
+  if (sides.size() > 2 || (sides.size() == 2 && !all_digits(sides[1]))) return std::nullopt;
+  const std::vector<std::string_view> groups = split(sides[0], from_.group);
+  Digits digits{"", std::string(sides.size() == 2 ? sides[1] : ""), groups.size() > 1};
+  for (const std::string_view group : groups) {
+    const bool fits = digits.whole.empty() ? !digits.grouped || (group.size() <= 3 && !group.starts_with('0'))
+                                           : group.size() == 3;
+    if (!fits || !all_digits(group)) return std::nullopt;
+    digits.whole += group;
+  }
+  return digits;
+}
+
+std::string NumberWriter::write(const Digits& digits) const {
+  std::string text;
+  for (size_t i = 0; i < digits.whole.size(); ++i) {
+    if (digits.grouped && i > 0 && (digits.whole.size() - i) % 3 == 0) text += to_.group;
+    text += digits.whole[i];
+  }
+  return digits.fraction.empty() ? text : text + to_.decimal + digits.fraction;
+}
+
+std::vector<std::string> NumberWriter::spellings(std::string_view number) const {
+  const std::optional<Digits> digits = parse(number);
+  // Four groups between dots are more often a network address than billions.
+  if (!digits || std::ranges::count(number, '.') == 3) return {std::string(number)};
+  std::string local = write(*digits);
+  // Left as it is, a grouped number or one with three decimals would be read as another value.
+  const bool may_stay =
+      local != number && !digits->grouped && from_.decimal == "." && digits->fraction.size() != 3;
+  if (may_stay) return {std::string(number), local};
+  return {local};
+}
+
+std::optional<std::string> NumberWriter::with_unit(std::string_view number, std::string_view unit) const {
+  if (unit == month_unit_) {
+    const size_t month = parse_number<size_t>(number).value_or(0);
+    if (month >= 1 && month <= months_.size()) return months_[month - 1];
+  }
+  const auto power = powers_.find(unit);
+  std::optional<Digits> digits = parse(number);
+  if (power == powers_.end() || !digits) return std::nullopt;
+  const auto zeros = static_cast<size_t>(power->second);
+  digits->fraction.resize(std::max(digits->fraction.size(), zeros), '0');
+  digits->whole += digits->fraction.substr(0, zeros);
+  digits->fraction.erase(0, zeros);
+  digits->whole.erase(0, std::min(digits->whole.find_first_not_of('0'), digits->whole.size() - 1));
+  digits->grouped = true;
+  return write(*digits);
+}
+
+}  // namespace termwise

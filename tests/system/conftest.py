@@ -1,0 +1,57 @@
+"""These tests run the built program, as a user does."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+PROGRAM = ROOT / "build" / "bin" / "termwise"
+EXAMPLES = ROOT / "examples"
+MEMORY = EXAMPLES / "memory.tsv"
+EN_DE = ["--from", "en", "--to", "de"]
+
+
+def command(*arguments):
+    return [str(word) for word in (PROGRAM, *arguments)]
+
+
+def attempt(*arguments, stdin=b"", **options):
+    data = stdin.encode() if isinstance(stdin, str) else stdin
+    return subprocess.run(command(*arguments), input=data, capture_output=True, timeout=120, **options)
+
+
+def termwise(*arguments, **options):
+    done = attempt(*arguments, **options)
+    assert done.returncode == 0, done.stderr.decode()
+    return done.stdout.decode()
+
+
+def refusal(*arguments, status=1, **options):
+    """The one message of a command that must fail."""
+    done = attempt(*arguments, **options)
+    assert done.returncode == status, done.stderr.decode()
+    lines = done.stderr.decode().splitlines()
+    assert lines[-1].startswith("termwise: ")
+    return lines[-1]
+
+
+def write(path, lines):
+    path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+    return path
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+@pytest.fixture(scope="session")
+def pairs():
+    return [line.split("\t") for line in MEMORY.read_text(encoding="utf-8").splitlines()[1:]]
+
+
+@pytest.fixture(scope="session")
+def model(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("trained") / "model"
+    termwise("train", MEMORY, *EN_DE, "--out", folder)
+    return folder

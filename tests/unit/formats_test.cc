@@ -1,0 +1,83 @@
+#include "formats/corpus.h"
+#include "formats/lines.h"
+#include "formats/table.h"
+#include "support.h"
+
+namespace termwise {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+class Formats : public testing::Test {
+ protected:
+  Path file(const std::string& name, std::string_view contents) const {
+    write_file(folder_.path() / name, contents);
+    return folder_.path() / name;
+  }
+  Strings pairs(const std::string& name, std::string_view contents) const {
+    Strings result;
+    read_corpus(file(name, contents), languages_, [&](const SegmentPair& pair, size_t) {
+      if (!pair.source.empty() && !pair.target.empty()) result.push_back(pair.source + '=' + pair.target);
+    });
+    return result;
+  }
+
+  ScratchFolder folder_;
+  LanguagePair languages_{Language("en"), Language("de")};
+};
+
+TEST_F(Formats, OnlyALineFeedEndsALine) {
+  EXPECT_THAT(read_lines(file("a", "\uFEFFa\r\n\nb\u2028c")), ElementsAre("a\r", "", "b\u2028c"));
+  EXPECT_THAT(read_lines(file("empty", "")), testing::IsEmpty());
+  EXPECT_THAT(error_of([&] { read_lines(file("bad", "ok\ncaf\xE9\n")); }), HasSubstr("bad:2: invalid UTF-8"));
+  EXPECT_THAT(error_of([&] { read_lines(file("long", std::string(kLongestLine + 1, 'a'))); }),
+              HasSubstr("long:1: the line is longer"));
+}
+
+TEST_F(Formats, TablesReadAlikeHoweverTheyWereSaved) {
+  for (const auto& [name, contents] : std::vector<std::pair<std::string, std::string>>{
+           {"a.tsv", "nut\tMutter\nbolt, long\tBolzen\n"},
+           {"a.csv", "\uFEFFen,de\r\nnut,Mutter\r\n\"bolt, long\",Bolzen"},
+           {"a.csv",
+            "sep=;\nMy terms;\n;\nDeutsch;Notes;English\nMutter;\"two\nlines\";nut\n Bolzen ;;bolt, long\n"},
+           {"a.csv", "Target,Source\rMutter,nut\rBolzen,\"bolt, long\"\r"},
+           {"a.txt", "de_DE\ten-US\n\"Mutter\"\t\"nut\"\n\nBolzen\tbolt, long\n"}}) {
+    EXPECT_THAT(pairs(name, contents), ElementsAre("nut=Mutter", "bolt, long=Bolzen")) << contents;
+  }
+  EXPECT_THAT(pairs("a.txt", std::string_view("\xFF\xFE"
+                                              "a\0\t\0\xE4\0",
+                                              8)),
+              ElementsAre("a=ä"));
+}
+
+TEST_F(Formats, ARowThatNamesOneSideIsAnEntry) {
+  EXPECT_THAT(pairs("a.tsv", "source\tQuelle\nEnglish\tEnglisch\n"),
+              ElementsAre("source=Quelle", "English=Englisch"));
+}
+
+TEST_F(Formats, QuotesInSentencesAreText) {
+  EXPECT_THAT(pairs("a.tsv", "\"Go on\t\"Weiter\n\"Save\" it\tEnde\"\n"),
+              ElementsAre("\"Go on=\"Weiter", "\"Save\" it=Ende\""));
+}
+
+TEST_F(Formats, BadTablesNameThePlaceAndTheCause) {
+  EXPECT_THAT(error_of([&] { pairs("a.csv", "English,Notes\nnut,small\n"); }),
+              HasSubstr("a.csv:1: no German column"));
+  EXPECT_THAT(error_of([&] { pairs("a.csv", "en,fr\nnut,écrou\n"); }),
+              HasSubstr("a.csv:1: no German column"));
+  EXPECT_THAT(error_of([&] { pairs("a.csv", "nut\nbolt\n"); }), HasSubstr("a.csv:1: no German column"));
+  EXPECT_THAT(error_of([&] { pairs("a.csv", "a,b\n\"c,d\ne,f\n"); }),
+              HasSubstr("a.csv:2: a quoted cell is never closed"));
+}
+
+TEST_F(Formats, ColumnsCanBeChosen) {
+  const Path path = file("a.csv", "id,Begriff,Wort\n1,Mutter,nut\n");
+  const Table table = read_table(path, languages_, {"wort", "Begriff"});
+  ASSERT_EQ(table.rows.size(), 1);
+  EXPECT_EQ(table.rows[0].cell(table.source), "nut");
+  EXPECT_EQ(read_table(path, languages_, {"3", "2"}).target, 1);
+}
+
+}  // namespace
+}  // namespace termwise

@@ -1,0 +1,179 @@
+#include "support.h"
+#include "text/accelerator.h"
+#include "text/numbers.h"
+#include "text/particles.h"
+#include "text/sentences.h"
+#include "text/tokenizer.h"
+
+namespace termwise {
+namespace {
+
+using testing::ElementsAre;
+
+Strings spelled(std::string_view text, const char* language = "en") {
+  Strings words;
+  for (const Piece& piece : to_pieces(text, tokenize(text, Language(language))))
+    words.push_back(piece.spelled());
+  return words;
+}
+
+Strings protected_in(std::string_view text) {
+  Strings spans;
+  for (const Token& token : tokenize(text, Language("en"))) {
+    if (is_protected(token.kind)) spans.emplace_back(token.in(text));
+  }
+  return spans;
+}
+
+Strings first_words(std::string_view text, const char* code) {
+  const Language language(code);
+  const std::vector<Token> tokens = tokenize(text, language);
+  const std::vector<bool> starts = find_sentence_starts(text, tokens, language);
+  Strings words;
+  for (size_t i = 0; i < tokens.size(); ++i) {
+    if (starts[i]) words.emplace_back(tokens[i].in(text));
+  }
+  return words;
+}
+
+TEST(Tokenizer, PunctuationCarriesTheSpacing) {
+  EXPECT_THAT(spelled(R"(("Don't") e-mail.)"),
+              ElementsAre("(￭", "\"￭", "Don", "￭'￭", "t", "￭\"", "￭)", "e", "￭-￭", "mail", "￭."));
+  EXPECT_THAT(spelled("请打开文件。", "zh"), ElementsAre("请", "打开", "文件", "。"));
+  EXPECT_THAT(spelled("배관을 배관공 차이", "ko"), ElementsAre("배관", "￭을", "배관공", "차이"));
+}
+
+TEST(Tokenizer, IsReversible) {
+  const Strings parts = {"a",   "Bär",  "12",   "3.5", ",",    ".",   "\"", "(",   ")",   "-",
+                         "'",   "文件", "打开", "。",  "배관", "을",  "%s", "<b>", "{x}", "📦",
+                         "|||", "￭",    "▁",    "⟦",   "\\n",  "ไทย", " ",  " ",   " ",   " "};
+  Random random(1);
+  for (int trial = 0; trial < 2000; ++trial) {
+    std::string text = "x";
+    for (int i = 0; i < 8; ++i) {
+      if (const std::string& part = parts[draw_below(random, parts.size())];
+          part != " " || !text.ends_with(' '))
+        text += part;
+    }
+    text += 'y';
+    const std::vector<Piece> pieces = to_pieces(text, tokenize(text, Language(trial % 2 == 0 ? "en" : "ko")));
+    std::string joined = pieces[0].text;
+    for (size_t i = 1; i < pieces.size(); ++i)
+      joined += (space_between(pieces[i - 1], pieces[i]) ? " " : "") + pieces[i].text;
+    ASSERT_EQ(joined, text);
+  }
+}
+
+TEST(ProtectedSpans, AreFoundWhole) {
+  for (const char* span : {"%2$s",
+                           "%-5.2f",
+                           "%(name)s",
+                           "%1",
+                           "%PRODUCTNAME",
+                           "{count}",
+                           "{0:>4}",
+                           "{{user.name}}",
+                           "${HOME}",
+                           "$PATH",
+                           "<a href=\"x?a=1&amp;b=2\">",
+                           "</b>",
+                           "<br />",
+                           "&amp;",
+                           "\\n",
+                           "https://example.org/a_(b)?c=1#d",
+                           "www.example.org",
+                           "a.b@example.org",
+                           "NL0044477700",
+                           "snake_case",
+                           "sources.list",
+                           "/etc/apt/sources.list",
+                           "C:\\Temp\\a.txt",
+                           "--force",
+                           "1,000.5",
+                           "12:30",
+                           "👩🏽‍🔧",
+                           "🇩🇪",
+                           "|||",
+                           "[X,1]",
+                           "AT&T"}) {
+    EXPECT_THAT(protected_in(std::string("See ") + span + ", then."), ElementsAre(span));
+  }
+  EXPECT_THAT(protected_in("(https://example.org/x). and/or e.g. a < b, x - y"),
+              ElementsAre("https://example.org/x"));
+  EXPECT_THAT(protected_in("50% of the 2nd"), ElementsAre("50", "2"));
+}
+
+TEST(Sentences, EndWhereAReaderWouldEndThem) {
+  EXPECT_THAT(first_words("Open tab 11. Ask Mr. Lee! Why? See a.b.c now", "en"),
+              ElementsAre("Open", "Ask", "Why", "See"));
+  EXPECT_THAT(first_words("Am 3. Mai kam z. B. Post. Gut\tSo", "de"), ElementsAre("Am", "Gut", "So"));
+  EXPECT_THAT(first_words("打开文件。关闭文件。", "zh"), ElementsAre("打开", "关闭"));
+}
+
+TEST(Numbers, KeepTheirValue) {
+  const NumberWriter english({Language("en"), Language("de")});
+  EXPECT_THAT(english.spellings("1,500.25"), ElementsAre("1.500,25"));
+  EXPECT_THAT(english.spellings("1.500"), ElementsAre("1,500"));
+  EXPECT_THAT(english.spellings("3.5"), ElementsAre("3.5", "3,5"));
+  EXPECT_THAT(english.spellings("1,2,3"), ElementsAre("1,2,3"));
+  const NumberWriter german({Language("de"), Language("en")});
+  EXPECT_THAT(german.spellings("3,5"), ElementsAre("3.5"));
+  EXPECT_THAT(german.spellings("192.168.100.200"), ElementsAre("192.168.100.200"));
+  const NumberWriter korean({Language("ko"), Language("en")});
+  EXPECT_EQ(korean.with_unit("3", "만"), "30,000");
+  EXPECT_EQ(korean.with_unit("0.25", "억"), "25,000,000");
+  EXPECT_EQ(korean.with_unit("5", "월"), "May");
+  EXPECT_EQ(korean.with_unit("13", "월"), std::nullopt);
+}
+
+TEST(Particles, AgreeWithTheLastSound) {
+  const Language korean("ko");
+  EXPECT_EQ(agreeing_particle("여과기", "을", korean), "를");
+  EXPECT_EQ(agreeing_particle("배관", "를", korean), "을");
+  EXPECT_EQ(agreeing_particle("케이블", "으로", korean), "로");
+  EXPECT_EQ(agreeing_particle("배관", "로", korean), "으로");
+  EXPECT_EQ(agreeing_particle("URL", "가", korean), "이");
+}
+
+TEST(Accelerators, MoveToTheTranslation) {
+  const auto moved = [](std::string source, std::string target) {
+    if (const auto accelerator = take_accelerator(source)) put_accelerator(target, *accelerator);
+    return source + '|' + target;
+  };
+  EXPECT_EQ(moved("&File", "Datei"), "File|&Datei");
+  EXPECT_EQ(moved("Save &As", "Datei ablegen"), "Save As|Datei &ablegen");
+  EXPECT_EQ(moved("_Open %s", "%s öffnen"), "Open %s|%s _öffnen");
+  EXPECT_EQ(moved("&File...", "文件..."), "File...|文件(&F)...");
+  EXPECT_EQ(moved("文件(&F)", "File"), "文件|&File");
+  EXPECT_EQ(moved("R&D & my_name &amp; Barnes&Noble", "x"), "R&D & my_name &amp; Barnes&Noble|x");
+}
+
+TEST(Language, ReadsCodesAsPeopleWriteThem) {
+  EXPECT_EQ(Language("EN-us").code(), "en");
+  EXPECT_FALSE(Language("zh_Hans").uses_spaces());
+  EXPECT_TRUE(Language("ko").uses_spaces());
+  EXPECT_THROW(Language("German"), UsageError);
+}
+
+TEST(Language, EveryTableIsItsOwnInverse) {
+  for (const auto& [code, word] : {std::pair("en", "battery"),
+                                   {"de", "bremsbelag"},
+                                   {"fr", "cheval"},
+                                   {"es", "botón"},
+                                   {"pt", "botão"},
+                                   {"it", "cavo"},
+                                   {"nl", "fiets"},
+                                   {"sv", "cykel"},
+                                   {"ru", "папка"},
+                                   {"pl", "plik"}}) {
+    const Language language(code);
+    EXPECT_FALSE(language.inflections(word).empty()) << code;
+    for (const WordForm& form : language.inflections(word)) {
+      EXPECT_THAT(language.bases(form.text), testing::Contains(testing::Field(&WordForm::text, word)))
+          << form.text;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace termwise
