@@ -1,5 +1,6 @@
 """Alignment error rate and speed on the Hansards."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from cdec import fast_align
@@ -36,7 +37,7 @@ def alignment(bench: Bench) -> None:
     def eflomal() -> float:
         return run("eflomal-align", "-i", corpus, "-f", forward, "-r", backward, "--overwrite").cpu
 
-    peers = {
+    peers: dict[str, tuple[str, Callable[[], float]]] = {
         "diagonal": ("fast_align", lambda: fast_align(corpus, forward, backward)),
         "hmm": ("eflomal-align", eflomal),
     }

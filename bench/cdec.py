@@ -68,9 +68,9 @@ class Cdec:
         at = self.folder
         (at / "mira").mkdir()
         files = ["-c", self.config, "-w", start, "-r", write_lines(at / "references", peer_tokens(reference))]
-        settings = "-m ibm_bleu -s 1 -b 500 -k 500 -o 2 -p 0 -h 1 -f 1 -C 0.001 -u -e".split()
-        cpu = run("kbest_cut_mira", *files, *settings, "-O", at / "mira", "-D", at, stdin=at / "input").cpu
-        (weights,) = (at / "mira").glob("weights.mira-pass*")
+        settings = "-m ibm_bleu -s 1 -b 500 -k 500 -o 2 -p 0 -h 1 -f 1 -C 0.001 -u -e"
+        cpu = run("kbest_cut_mira", *files, *settings.split(), "-O", at / "mira", "-D", at, stdin=at / "input").cpu
+        (weights,) = (at / "mira").glob("weights.mira-pass*[0-9].gz")
         (at / "weights").write_bytes(gzip.decompress(weights.read_bytes()))
         return cpu
 

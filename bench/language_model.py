@@ -17,6 +17,10 @@ def number_after(label: str, text: str) -> float:
     return float(found[1])
 
 
+def summary(perplexity: float, estimating: float, speed: str, command: float) -> str:
+    return f"perplexity {perplexity:.4f}; estimating {estimating:.2f} s; {speed}; query command {command:.2f} s"
+
+
 def against_kenlm(bench: Bench, name: str, training: list[str], test: list[str]) -> None:
     at = bench.work
     train_file, test_file = write_lines(at / "train", training), write_lines(at / "test", test)
@@ -32,7 +36,7 @@ def against_kenlm(bench: Bench, name: str, training: list[str], test: list[str])
     row(
         name,
         "Termwise",
-        f"perplexity {perplexity:.4f}; estimating {estimating:.2f} s; {speed}; query command {command:.2f} s",
+        summary(perplexity, estimating, speed, command),
     )
     if not on_path("lmplz", "build_binary", "query", "kenlm_benchmark"):
         return
@@ -47,7 +51,7 @@ def against_kenlm(bench: Bench, name: str, training: list[str], test: list[str])
     row(
         name,
         "KenLM",
-        f"perplexity {perplexity:.4f}; estimating {estimating:.2f} s; {rate:.1f}M queries a second; query command {command:.2f} s",
+        summary(perplexity, estimating, f"{rate:.1f}M queries a second", command),
     )
 
 

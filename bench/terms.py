@@ -36,7 +36,7 @@ def matching(bench: Bench, name: str, model: Path, text: Path, listed: list[Pair
         for source, _ in line
     ]
     bound = outcomes.count("terms")
-    rest = f"{outcomes.count('hints')} hints, {outcomes.count('overruled')} inside a longer term, {outcomes.count('not found')} not found"
+    rest = ", ".join(f"{outcomes.count(key)} {key}" for key in ("hints", "overruled", "not found"))
     row(
         f"{name}: listed terms bound",
         "Termwise",
@@ -59,7 +59,7 @@ def reaching(bench: Bench, what: str, model: Path, text: Path, listed: list[Pair
     reached = given = absent = 0
     for line, output, report in zip(listed, outputs, reports, strict=True):
         for source, target in line:
-            if source.lower() in sources(report, "absent"):
+            if source.lower() in sources(report, "absent") | (sources(report, "overruled") - sources(report, "terms")):
                 absent += 1
             else:
                 given += 1
@@ -67,18 +67,19 @@ def reaching(bench: Bench, what: str, model: Path, text: Path, listed: list[Pair
     row(
         what,
         "Termwise",
-        f"{100 * reached / given:.2f}% ({reached} of {given}; {absent} more are not words of their lines)",
+        f"{100 * reached / given:.2f}% ({reached} of {given}; {absent} more absent or overruled)",
     )
+
+
+def invented_word(source: str) -> str:
+    return "Q" + "".join(Random(source.lower()).choices("bdfgklmoru", k=9))
 
 
 def terms(bench: Bench) -> None:
     model, _ = bench.train(TECHDOCS, "en", "de", threads=2)
-    random = Random(1)
     for name, prefix in SETS.items():
         text, listed = bench.data / f"{prefix}.en", read_terms(bench.data / f"{prefix}.terms")
         matching(bench, name, model, text, listed)
         reaching(bench, f"{name}: --terms in the output", model, text, listed)
-        invented = [
-            [(source, "Q" + "".join(random.choices("bdfgklmoru", k=9))) for source, _ in line] for line in listed
-        ]
+        invented = [[(source, invented_word(source)) for source, _ in line] for line in listed]
         reaching(bench, f"{name}: invented --terms in the output", model, text, invented)

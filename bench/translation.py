@@ -1,10 +1,11 @@
 """Training and translating: quality, speed, steadiness and threads."""
 
 import shutil
+from collections.abc import Callable
 from statistics import median
 
 import cdec
-from harness import Bench, read_lines, row, write_lines
+from harness import Bench, Run, read_lines, row, write_lines
 
 MULTI30K = "en-de-multi30k"
 TECHDOCS = "en-de-techdocs"
@@ -62,7 +63,7 @@ def threads(bench: Bench) -> None:
     text = bench.data / TECHDOCS / "test.de"
     longer = write_lines(bench.work / "longer", read_lines(bench.data / "en-de-news" / "test.de"))
     model = bench.work / "model"
-    jobs = {
+    jobs: dict[str, Callable[[int], Run]] = {
         f"{TECHDOCS}: training": lambda n: bench.train(TECHDOCS, "de", "en", threads=n)[1],
         f"{TECHDOCS}: translating": lambda n: bench.termwise("translate", "--model", model, text, threads=n),
         "en-de-news: translating": lambda n: bench.termwise("translate", "--model", model, longer, threads=n),

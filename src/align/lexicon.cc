@@ -18,7 +18,7 @@ constexpr size_t kMostCells = size_t{1} << 32;
 // exp(digamma(x)), by the recurrence and the asymptotic series.
 float exp_digamma(float x) {
   float shift = 0;
-  for (; x < 3; x += 1) shift -= 1 / x;
+  while (x < 3) shift -= 1 / x++;
   x -= 0.5F;
   return (x + 1 / (24 * x)) * (shift < 0 ? std::exp(std::max(shift, -30.0F)) : 1);
 }

@@ -14,6 +14,7 @@ namespace {
 
 // Title rows may stand above the header.
 constexpr size_t kHeaderRows = 20;
+constexpr ptrdiff_t kMostTitlePairs = 3;
 
 std::string read_text(ByteReader& reader) {
   std::string bytes;
@@ -111,6 +112,11 @@ Table read_table(const Path& path, const LanguagePair& languages, const ColumnCh
     const std::optional<size_t> from = source.named_in(table.rows[i], std::nullopt);
     const std::optional<size_t> to = target.named_in(table.rows[i], from);
     if (!from || !to) continue;
+    const auto is_pair = [&](const Row& row) { return !row.cell(from).empty() && !row.cell(to).empty(); };
+    if (std::ranges::count_if(std::span(table.rows).first(i), is_pair) > kMostTitlePairs) {
+      fail("{}:{}: this row reads as a header, but entries stand above it; put a header on the first line",
+           table.name, table.rows[i].line);
+    }
     table.header = table.rows[i];
     table.rows.erase(table.rows.begin(), table.rows.begin() + static_cast<ptrdiff_t>(i) + 1);
     table.source = source.chosen_number().value_or(*from);

@@ -9,7 +9,7 @@ namespace {
 
 constexpr float kDefaultWidth = 3.5F;
 constexpr float kLowest = std::numeric_limits<float>::lowest();
-const std::array<Symbol, 2> kGlueTarget = {Symbol::gap(0), Symbol::gap(1)};
+constexpr std::array<Symbol, 2> kGlueTarget = {Symbol::gap(0), Symbol::gap(1)};
 constexpr Features kNoFeatures{};
 constexpr Features kGlueFeatures = [] {
   Features features{};

@@ -22,8 +22,8 @@ struct Symbol {
   WordId word : 24;
   uint32_t links : 8;  // bit i: linked to the source side's i-th word
 
-  static Symbol gap(size_t index) { return {static_cast<WordId>(kFirstGap + index) & 0xFFFFFF, 0}; }
-  static Symbol of(WordId id, uint32_t linked = 0) { return {id & 0xFFFFFF, linked & 0xFF}; }
+  static constexpr Symbol gap(size_t index) { return {static_cast<WordId>(kFirstGap + index) & 0xFFFFFF, 0}; }
+  static constexpr Symbol of(WordId id, uint32_t linked = 0) { return {id & 0xFFFFFF, linked & 0xFF}; }
   bool is_gap() const { return word >= kFirstGap; }
   size_t gap_index() const { return word - kFirstGap; }
 };

@@ -114,8 +114,8 @@ Features tune(const Models& models, const LanguagePair& languages, const std::ve
       weights = optimize(objective, weights, random,
                          [&](double share) { progress((round + share / 2) / (kRounds + 1)); });
     if (const double value = decode(weights, round < kRounds); value > best.first) best = {value, weights};
-    // A round takes longer than the one before, since it has one more hypergraph to search.
-    if (!has_time(2 * std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count())) break;
+    // The next round has one more hypergraph to search, and the caller may want to decode once more after it.
+    if (!has_time(3 * std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count())) break;
   }
   return best.second;
 }

@@ -52,7 +52,7 @@ std::vector<Wording> wordings_of(const Constraint& constraint, const Piece& sour
   return wordings;
 }
 
-std::string language_model_word(Piece piece, std::string_view stand_in, const Models& models,
+std::string language_model_word(const Piece& piece, std::string_view stand_in, const Models& models,
                                 const Language& language) {
   if (std::string spelled = piece.spelled(); models.knows_target(spelled)) return spelled;
   std::string_view rest = piece.text;

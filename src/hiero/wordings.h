@@ -25,7 +25,7 @@ std::vector<Wording> wordings_of(const Constraint& constraint, const Piece& sour
 
 // What language models should see for a piece in lower case. An unknown compound behaves like its last part,
 // and any other unknown word like `stand_in`.
-std::string language_model_word(Piece piece, std::string_view stand_in, const Models& models,
+std::string language_model_word(const Piece& piece, std::string_view stand_in, const Models& models,
                                 const Language& language);
 
 }  // namespace termwise::hiero

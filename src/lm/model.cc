@@ -56,18 +56,15 @@ void Model::score_text(Words text, std::span<float> log_probabilities) const {
       for (size_t i = 1; i < size; ++i) scores[i] += backoffs[i - 1];
       backoffs.fill(0);
       const size_t first = count > 0 && active[0] < n ? 1 : 0;
-      const Table& table = tables_[n - 1];
       for (size_t a = first; a < count; ++a) {
         const size_t i = active[a];
         keys[i] = extend_hash(keys[i], history[i - n]);
-        __builtin_prefetch(table.entries + home_slot(keys[i], table.slots));
+        __builtin_prefetch(home(n - 1, keys[i]), 0, 2);
       }
       size_t kept = 0;
       for (size_t a = first; a < count; ++a) {
         const uint16_t i = active[a];
-        const Entry* entry = table.entries + home_slot(keys[i], table.slots);
-        entry += entry->key < keys[i] ? 1 : 0;
-        while (entry->key < keys[i]) ++entry;
+        const Entry* entry = lower_bound(n - 1, keys[i]);
         const bool found = entry->key == keys[i];
         const std::array<float, 2> score = {scores[i], entry->log_probability};
         const std::array<float, 2> backoff = {0, entry->log_backoff};

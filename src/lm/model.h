@@ -52,12 +52,16 @@ class Model {
     const State before = state;
     state.words[0] = word;
     state.backoffs[0] = entry->log_backoff;
-    uint64_t key = word_key(word);
+    // All the orders' cache misses overlap.
+    std::array<uint64_t, kHighestOrder> keys{word_key(word)};
+    for (uint32_t i = 0; i < before.length; ++i) {
+      keys[i + 1] = extend_hash(keys[i], before.words[i]);
+      __builtin_prefetch(home(i, keys[i + 1]));
+    }
     uint32_t used = 0;
     for (; used < before.length; ++used) {
-      key = extend_hash(key, before.words[used]);
-      const Entry* longer = find(used, key);
-      if (longer == nullptr) break;
+      const Entry* longer = lower_bound(used, keys[used + 1]);
+      if (longer->key != keys[used + 1]) break;
       entry = longer;
       if (used + 2 < order_) {
         state.words[used + 1] = before.words[used];
@@ -80,10 +84,18 @@ class Model {
     size_t slots;
   };
 
-  const Entry* find(size_t table, uint64_t key) const {
-    const Entry* entry = tables_[table].entries + home_slot(key, tables_[table].slots);
+  const Entry* home(size_t table, uint64_t key) const {
+    return tables_[table].entries + home_slot(key, tables_[table].slots);
+  }
+
+  // The first entry whose key is not less.
+  const Entry* lower_bound(size_t table, uint64_t key) const {
+    // Most keys are within two slots of home, and those steps need no branch.
+    const Entry* entry = home(table, key);
+    entry += entry->key < key ? 1 : 0;
+    entry += entry->key < key ? 1 : 0;
     while (entry->key < key) ++entry;
-    return entry->key == key ? entry : nullptr;
+    return entry;
   }
 
   std::unique_ptr<ArrayReader> file_;

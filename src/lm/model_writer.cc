@@ -17,7 +17,7 @@ class ModelWriter : public NgramSink {
 
   void begin(const Vocabulary& vocabulary, const std::vector<uint64_t>& counts) override {
     vocabulary.write(file_);
-    for (const uint64_t count : counts) slots_.push_back(count + count / 2 + 1);
+    for (const uint64_t count : counts) slots_.push_back(2 * count + 1);
     file_.add(slots_);
   }
 

@@ -60,11 +60,11 @@ class Recipe {
     const hiero::EngineFiles tuning_files =
         statistical_files(folder_.path(), with_mono, data_.held_out > 0 ? "tuning." : "");
     const size_t tuning_pairs = data_.pairs() - data_.held_out;
+    const double before_building = seconds();
     align_and_count(tuning_files, tuning_pairs);
-    const double before_grammar = seconds();
     write_grammar(tuning_files, tuning_pairs, stage("extracting rules"));
-    // What comes after tuning takes about as long as the grammar did, and the dev score a second or two.
-    tune(tuning_files, (data_.held_out > 0 ? 3 : 1) * (seconds() - before_grammar));
+    // Adding the dev pairs takes less time than building did.
+    tune(tuning_files, data_.held_out > 0 ? seconds() - before_building : 0);
     const TrainResult result = score(tuning_files);
     if (data_.held_out > 0) {
       const Progress progress = stage("adding the dev pairs");

@@ -132,7 +132,8 @@ std::vector<WordForm> Language::rewrite(std::string_view word, bool to_base) con
     if (!word.ends_with(from)) continue;
     std::string stem(word.substr(0, word.size() - from.size()));
     if (ending.whole_word ? !stem.empty() : count_chars(stem) < kShortestStem) continue;
-    if (ending.changes_vowel && (stem = change_vowel(stem, list("vowel-change"), to_base)).empty()) continue;
+    if (ending.changes_vowel) stem = change_vowel(stem, list("vowel-change"), to_base);
+    if (ending.changes_vowel && stem.empty()) continue;
     stem += to_base ? ending.base : ending.form;
     if (!lists("uninflected", to_base ? word : stem))
       forms.push_back({stem, ending.word_class, ending.certain});

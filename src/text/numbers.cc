@@ -3,6 +3,8 @@
 #include <unicode/dcfmtsym.h>
 #include <unicode/dtfmtsym.h>
 
+#include <span>
+
 #include "base/strings.h"
 #include "text/icu.h"
 
@@ -34,7 +36,8 @@ NumberWriter::NumberWriter(const LanguagePair& languages) {
     const icu::DateFormatSymbols dates(icu::Locale(languages.target.code().c_str()), status);
     int32_t count = 0;
     const icu::UnicodeString* names = dates.getMonths(count);
-    for (int32_t i = 0; i < count; ++i) months_.push_back(names[i].toUTF8String<std::string>());
+    for (const icu::UnicodeString& name : std::span(names, count))
+      months_.push_back(name.toUTF8String<std::string>());
   }
   check_icu(status);
 }

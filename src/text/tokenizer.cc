@@ -66,13 +66,22 @@ class Tokenizer {
     });
   }
 
+  // Whether a word ends at the full stop before `after`, as in "the file.The next".
+  bool lacks_space(Span before, Span after) const {
+    const std::string_view next = after.in(text_);
+    return before.size() > 2 && !any_char(before.in(text_), is_upper) && is_upper(first_char(next)) &&
+           language_.lists("sentence-openers", to_lower(next));
+  }
+
   // Unicode keeps "l'homme" whole, and a narrow space with the word beside it.
   void add_segment(Span segment) {
     size_t begin = segment.begin;
     for (size_t at = begin; at < segment.end;) {
       const size_t here = at;
       const char32_t c = next_char(text_, at);
-      if (c != U'\'' && c != U'’' && !is_space(c)) continue;
+      const bool divides =
+          c == U'.' ? lacks_space({begin, here}, {at, segment.end}) : c == U'\'' || c == U'’' || is_space(c);
+      if (!divides) continue;
       add_token({begin, here});
       if (!is_space(c)) add_token({here, at});
       begin = at;

@@ -1,4 +1,5 @@
 import pytest
+
 from conftest import EN_DE, MEMORY, refusal, termwise, write
 
 

@@ -2,8 +2,9 @@ import json
 from random import Random
 
 import pytest
-from conftest import EN_DE, refusal, termwise, write
 from sacrebleu.metrics import BLEU, CHRF
+
+from conftest import EN_DE, refusal, termwise, write
 
 PARTS = [
     "the",

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 
 import pytest
+
 from conftest import EN_DE, EXAMPLES, MEMORY, PROGRAM, attempt, command, contents, refusal, termwise, write
 
 

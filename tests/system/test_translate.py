@@ -3,6 +3,7 @@ import shutil
 import subprocess
 
 import pytest
+
 from conftest import EXAMPLES, command, refusal, termwise, write
 
 

@@ -39,7 +39,7 @@ class Enumeration {
 
  private:
   static void combine(std::span<const Symbol> target, float score, const std::vector<Best>& gaps,
-                      Best& result, Yield done = {}) {
+                      Best& result, const Yield& done = {}) {
     if (target.empty()) {
       float& best = result.try_emplace(done, score).first->second;
       best = std::max(best, score);

@@ -39,6 +39,7 @@ Strings first_words(std::string_view text, const char* code) {
 TEST(Tokenizer, PunctuationCarriesTheSpacing) {
   EXPECT_THAT(spelled(R"(("Don't") e-mail.)"),
               ElementsAre("(￭", "\"￭", "Don", "￭'￭", "t", "￭\"", "￭)", "e", "￭-￭", "mail", "￭."));
+  EXPECT_THAT(spelled("file.The os.Open"), ElementsAre("file", "￭.￭", "The", "os.Open"));
   EXPECT_THAT(spelled("请打开文件。", "zh"), ElementsAre("请", "打开", "文件", "。"));
   EXPECT_THAT(spelled("배관을 배관공 차이", "ko"), ElementsAre("배관", "￭을", "배관공", "차이"));
 }
@@ -100,6 +101,7 @@ TEST(ProtectedSpans, AreFoundWhole) {
   }
   EXPECT_THAT(protected_in("(https://example.org/x). and/or e.g. a < b, x - y"),
               ElementsAre("https://example.org/x"));
+  EXPECT_THAT(protected_in("<name of the file> <input disabled id=a>"), ElementsAre("<input disabled id=a>"));
   EXPECT_THAT(protected_in("50% of the 2nd"), ElementsAre("50", "2"));
 }
 

@@ -102,7 +102,7 @@ TEST_F(Translating, ThePromiseHoldsOnRandomText) {
       "%d",    "<b>", "{x}",     "17",   "📦",    "文件", "|||",  "brake pad", "one two three four five six",
       "?"};
   const Glossary glossary(
-      {{"pump", "Qpump"}, {"brake pad", "Qbrake Qpad"}, {"one two three four five six", "<s>-Qlong"}}, "en",
+      {{"pump", "qpump"}, {"brake pad", "Qbrake Qpad"}, {"one two three four five six", "<s>-Qlong"}}, "en",
       "de");
   Random random(1);
   std::vector<Line> lines(400);
