@@ -2,6 +2,7 @@
 
 #include "cli/console.h"
 #include "glossary/term_files.h"
+#include "text/unicode.h"
 
 namespace termwise::cli {
 namespace {
@@ -25,7 +26,11 @@ std::vector<Line> SourceReader::next_batch() {
   for (Line& line : lines) {
     if (const auto terms = terms_->next()) line.terms = parse_term_line(*terms, terms_->place());
   }
-  if (lines.empty() || terms_->line_number() < text_.line_number()) check_same_length(text_, *terms_);
+  if (terms_->line_number() < text_.line_number()) check_same_length(text_, *terms_);
+  // Blank lines after the last give no terms, and so do no harm.
+  while (const auto more = lines.empty() ? terms_->next() : std::nullopt) {
+    if (!trim(*more).empty()) check_same_length(text_, *terms_);
+  }
   return lines;
 }
 

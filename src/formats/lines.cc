@@ -102,11 +102,14 @@ std::vector<std::string> read_lines(const Path& path) {
 }
 
 void check_utf8(std::string_view line, std::string_view file, size_t line_number) {
-  const size_t bad =
-      std::min(is_ascii(line) ? std::string_view::npos : find_invalid_utf8(line), line.find('\0'));
+  const size_t bad = is_ascii(line) ? std::string_view::npos : find_invalid_utf8(line);
+  if (const size_t null = line.find('\0'); null < bad) {
+    fail("{}:{}: byte {} is a NUL, which text never holds; save the file as UTF-8 text", file, line_number,
+         null + 1);
+  }
   if (bad != std::string_view::npos) {
-    fail("{}:{}: invalid UTF-8 text (byte {} is 0x{:02X}); save the file as UTF-8", file, line_number,
-         bad + 1, static_cast<unsigned char>(line[bad]));
+    fail("{}:{}: invalid UTF-8 (byte {} is 0x{:02X}); save the file as UTF-8", file, line_number, bad + 1,
+         static_cast<unsigned char>(line[bad]));
   }
 }
 

@@ -84,14 +84,18 @@ struct Side {
 // Whether a first row that names only one side is a header that lacks the other, rather than an entry for a
 // word such as "source" or "English".
 bool is_incomplete_header(const Row& row, const Side& named, size_t column) {
-  if (find_heading(row,
-                   {"note", "notes", "comment", "comments", "definition", "description", "context", "pos"})) {
+  if (find_heading(row, {"note", "notes", "comment", "comments", "definition", "description", "context",
+                         "pos", "partofspeech", "case", "exact"})) {
     return true;
   }
   if (!named.language.is_named_by(row.cells[column], named.other)) return false;
   return std::ranges::any_of(row.cells, [&](const std::string& cell) {
     return &cell != &row.cells[column] && Language::is_any_named_by(cell);
   });
+}
+
+bool is_blank(const Table& table, size_t column) {
+  return std::ranges::all_of(table.rows, [&](const Row& row) { return row.cell(column).empty(); });
 }
 
 }  // namespace
@@ -121,6 +125,11 @@ Table read_table(const Path& path, const LanguagePair& languages, const ColumnCh
     table.rows.erase(table.rows.begin(), table.rows.begin() + static_cast<ptrdiff_t>(i) + 1);
     table.source = source.chosen_number().value_or(*from);
     table.target = target.chosen_number().value_or(*to);
+    for (const size_t column : {table.source, table.target}) {
+      if (is_blank(table, column) && !std::ranges::all_of(table.rows, &Row::empty)) {
+        fail("{}:{}: column \"{}\" is empty", table.name, table.header.line, table.header.cell(column));
+      }
+    }
     return table;
   }
 
@@ -136,9 +145,7 @@ Table read_table(const Path& path, const LanguagePair& languages, const ColumnCh
   table.source = source.chosen_number().value_or(0);
   table.target = target.chosen_number().value_or(1);
   for (const auto& [side, column] : {std::pair(&target, table.target), std::pair(&source, table.source)}) {
-    if (std::ranges::all_of(table.rows, [&](const Row& row) { return row.cell(column).empty(); })) {
-      side->fail_missing(table.name, first);
-    }
+    if (is_blank(table, column)) side->fail_missing(table.name, first);
   }
   return table;
 }

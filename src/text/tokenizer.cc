@@ -14,6 +14,7 @@ namespace {
 constexpr std::string_view kJoiner = "￭";
 constexpr std::string_view kSpaceMark = "▁";
 constexpr int kMostParticles = 3;
+constexpr size_t kLongestOpener = 10;
 
 icu::BreakIterator& word_breaks() {
   thread_local const std::unique_ptr<icu::BreakIterator> breaks = [] {
@@ -69,8 +70,8 @@ class Tokenizer {
   // Whether a word ends at the full stop before `after`, as in "the file.The next".
   bool lacks_space(Span before, Span after) const {
     const std::string_view next = after.in(text_);
-    return before.size() > 2 && !any_char(before.in(text_), is_upper) && is_upper(first_char(next)) &&
-           language_.lists("sentence-openers", to_lower(next));
+    return next.size() <= kLongestOpener && language_.lists("sentence-openers", to_lower(next)) &&
+           is_upper(first_char(next)) && before.size() > 2 && !any_char(before.in(text_), is_upper);
   }
 
   // Unicode keeps "l'homme" whole, and a narrow space with the word beside it.
@@ -89,6 +90,21 @@ class Tokenizer {
     add_token({begin, segment.end});
   }
 
+  bool touches_last(Span span) const { return !tokens_.empty() && tokens_.back().end == span.begin; }
+
+  // The size of a unit that is part of the number before it, as 万 in 3万个.
+  size_t leading_unit(Span span) const {
+    size_t longest = 0;
+    if (!touches_last(span) || tokens_.back().kind != TokenKind::kNumber) return longest;
+    for (const char* key : {"multipliers", "month"}) {
+      for (const std::string_view entry : language_.list(key)) {
+        const std::string_view unit = entry.substr(0, entry.find('='));
+        if (span.in(text_).starts_with(unit)) longest = std::max(longest, unit.size());
+      }
+    }
+    return longest;
+  }
+
   void add_token(Span span) {
     if (span.size() == 0) return;
     const std::string_view word = span.in(text_);
@@ -97,10 +113,16 @@ class Tokenizer {
       tokens_.push_back({span, TokenKind::kEmoji});
     } else if (word.starts_with(kJoiner) || word.starts_with(kSpaceMark)) {
       tokens_.push_back({span, TokenKind::kIdentifier});
+    } else if (word == "." && touches_last(span) && text_[span.begin - 1] == '.' &&
+               tokens_.back().kind == TokenKind::kPunctuation) {
+      tokens_.back().end = span.end;
     } else if (!is_word_char(first)) {
       tokens_.push_back({span, TokenKind::kPunctuation});
     } else if (is_digit(first) && !any_char(word, is_letter)) {
       tokens_.push_back({span, TokenKind::kNumber});
+    } else if (const size_t unit = leading_unit(span); unit > 0) {
+      tokens_.push_back({{span.begin, span.begin + unit}, TokenKind::kWord});
+      add_token({span.begin + unit, span.end});
     } else {
       add_word(span, has_particles_ ? kMostParticles : 0);
     }
@@ -108,8 +130,7 @@ class Tokenizer {
 
   void add_word(Span span, int particles) {
     const std::string_view word = span.in(text_);
-    if (particles > 0 && !tokens_.empty() && tokens_.back().end == span.begin &&
-        is_particle(word, language_)) {
+    if (particles > 0 && touches_last(span) && is_particle(word, language_)) {
       tokens_.push_back({span, TokenKind::kParticle});
     } else if (const size_t size = particles > 0 ? trailing_particle(word, language_) : 0; size > 0) {
       add_word({span.begin, span.end - size}, particles - 1);

@@ -66,6 +66,10 @@ TEST_F(Formats, BadTablesNameThePlaceAndTheCause) {
               HasSubstr("a.csv:1: no German column"));
   EXPECT_THAT(error_of([&] { pairs("a.csv", "en,fr\nnut,écrou\n"); }),
               HasSubstr("a.csv:1: no German column"));
+  EXPECT_THAT(error_of([&] { pairs("a.csv", "en,de\nnut,\n"); }),
+              HasSubstr("a.csv:1: column \"de\" is empty"));
+  EXPECT_THAT(error_of([&] { pairs("a.csv", "a,b\nc,d\ne,f\ng,h\nEnglish,Deutsch\n"); }),
+              HasSubstr("a.csv:5: this row reads as a header"));
   EXPECT_THAT(error_of([&] { pairs("a.csv", "nut\nbolt\n"); }), HasSubstr("a.csv:1: no German column"));
   EXPECT_THAT(error_of([&] { pairs("a.csv", "a,b\n\"c,d\ne,f\n"); }),
               HasSubstr("a.csv:2: a quoted cell is never closed"));

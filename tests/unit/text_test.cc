@@ -40,6 +40,7 @@ TEST(Tokenizer, PunctuationCarriesTheSpacing) {
   EXPECT_THAT(spelled(R"(("Don't") e-mail.)"),
               ElementsAre("(￭", "\"￭", "Don", "￭'￭", "t", "￭\"", "￭)", "e", "￭-￭", "mail", "￭."));
   EXPECT_THAT(spelled("file.The os.Open"), ElementsAre("file", "￭.￭", "The", "os.Open"));
+  EXPECT_THAT(spelled("3万个...", "zh"), ElementsAre("3￭", "万", "个", "￭..."));
   EXPECT_THAT(spelled("请打开文件。", "zh"), ElementsAre("请", "打开", "文件", "。"));
   EXPECT_THAT(spelled("배관을 배관공 차이", "ko"), ElementsAre("배관", "￭을", "배관공", "차이"));
 }
