@@ -1,6 +1,7 @@
 #include "glossary/verifier.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/strings.h"
 #include "text/target_forms.h"
@@ -56,6 +57,32 @@ class Spellings {
 
   bool literal_;
   std::vector<std::vector<std::string>> parts_;
+};
+
+// Gives each constraint one of its places. Where two want the same, one may move to another, as in bipartite
+// matching.
+struct Seating {
+  std::vector<std::vector<Span>> choices;
+  std::vector<Span> places;
+
+  explicit Seating(size_t constraints) : choices(constraints), places(constraints) {}
+
+  bool seat(size_t constraint, std::vector<bool>& asked) {
+    asked[constraint] = true;
+    const Span old = std::exchange(places[constraint], {});
+    for (const ptrdiff_t rivals : {0, 1}) {
+      for (const Span choice : choices[constraint]) {
+        const auto overlaps = [&](const Span& place) { return place.overlaps(choice); };
+        if (std::ranges::count_if(places, overlaps) != rivals) continue;
+        const size_t rival = std::ranges::find_if(places, overlaps) - places.begin();
+        places[constraint] = choice;
+        if (rivals == 0 || (!asked[rival] && seat(rival, asked))) return true;
+        places[constraint] = {};
+      }
+    }
+    places[constraint] = old;
+    return false;
+  }
 };
 
 }  // namespace
@@ -124,14 +151,17 @@ std::vector<Span> Verifier::locate(std::span<const Constraint> constraints) cons
   // Whole words and long matches choose first, so that "Mieter" is not looked for inside "Vermieter".
   std::ranges::stable_sort(candidates, std::greater(),
                            [](const Candidate& c) { return std::pair(c.whole, c.place.size()); });
-  std::vector<Span> places(constraints.size());
+  Seating seating(constraints.size());
+  std::vector<size_t> order;
   for (const Candidate& candidate : candidates) {
-    const auto overlaps = [&](const Span& place) { return place.overlaps(candidate.place); };
-    if (places[candidate.constraint].size() == 0 && std::ranges::none_of(places, overlaps)) {
-      places[candidate.constraint] = candidate.place;
-    }
+    if (seating.choices[candidate.constraint].empty()) order.push_back(candidate.constraint);
+    seating.choices[candidate.constraint].push_back(candidate.place);
   }
-  return places;
+  for (const size_t constraint : order) {
+    std::vector<bool> asked(constraints.size());
+    seating.seat(constraint, asked);
+  }
+  return seating.places;
 }
 
 }  // namespace termwise

@@ -6,8 +6,8 @@
 namespace termwise::hiero {
 
 GrammarLimits GrammarLimits::for_corpus(size_t words) {
-  const auto frequent = static_cast<uint32_t>(std::max<size_t>(50, words / 20000));
-  return {frequent, 10 * frequent};
+  const auto frequent = static_cast<uint32_t>(std::max<size_t>(50, words / 100000));
+  return {frequent, std::max(500U, 2 * frequent)};
 }
 
 Grammar::Grammar(const Path& path) : file_(path, kGrammarFormat), source_words_(file_), target_words_(file_) {

@@ -101,6 +101,11 @@ TEST(Verifier, AcceptsInflectionsAndCompounds) {
   EXPECT_THAT(located("la puerta", {"puerto"}, "es"), ElementsAre(""));
 }
 
+TEST(Verifier, ATermWithAChoiceMakesRoom) {
+  const std::vector<Constraint> terms = {{.targets = {"border", "rim"}}, {.targets = {"border"}}};
+  EXPECT_THAT(Verifier("border rim", Language("en")).locate(terms), ElementsAre(Span{7, 10}, Span{0, 6}));
+}
+
 TEST(Verifier, NeedsAPlaceForEachTerm) {
   EXPECT_THAT(located("Der Akku", {"Akku", "Akku"}), ElementsAre("Akku", ""));
   EXPECT_THAT(located("Der Vermieter", {"Mieter", "Vermieter"}), ElementsAre("", "Vermieter"));
