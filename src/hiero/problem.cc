@@ -94,7 +94,9 @@ void Problem::add_token(size_t token) {
     }
   }
   last_node_ = end;
-  const Piece copy = kind == TokenKind::kWord ? Piece{piece.text} : piece;
+  // A copied word touches what it touched, as in "10px", unless that is only the habit of the source's
+  // script.
+  const Piece copy = kind == TokenKind::kWord && !languages_.source.uses_spaces() ? Piece{piece.text} : piece;
   offer(begin, end, {local({copy, copy.text, true}, LocalWord::kNoBound)}).features[kPassThrough] = 1;
 }
 

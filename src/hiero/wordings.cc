@@ -27,7 +27,7 @@ std::vector<Wording> wordings_of(const Constraint& constraint, const Piece& sour
   for (const std::string& target : constraint.targets) {
     Wording& wording = wordings.emplace_back();
     if (is_protected(constraint.kind) &&
-        (constraint.kind != TokenKind::kNumber || is_digit(first_char(target)))) {
+        (constraint.kind != TokenKind::kNumber || is_digit(last_char(target)))) {
       wording.words.push_back({source, {{target, class_word(target, constraint.kind), true}}});
       continue;
     }

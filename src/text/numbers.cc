@@ -11,6 +11,8 @@
 namespace termwise {
 namespace {
 
+constexpr size_t kLongestNumber = 200;
+
 bool all_digits(std::string_view text) { return !text.empty() && std::ranges::all_of(text, is_ascii_digit); }
 
 }  // namespace
@@ -66,6 +68,13 @@ std::string NumberWriter::write(const Digits& digits) const {
 }
 
 std::vector<std::string> NumberWriter::spellings(std::string_view number) const {
+  if (number.size() > kLongestNumber) return {std::string(number)};
+  // The parts of a range are written one by one; a sign has an empty part before it.
+  for (const std::string_view mark : {"-", "–", "/"}) {
+    const size_t at = number.find(mark);
+    if (at == std::string_view::npos) continue;
+    return {spellings(number.substr(0, at))[0].append(mark) + spellings(number.substr(at + mark.size()))[0]};
+  }
   const std::optional<Digits> digits = parse(number);
   // Four groups between dots are more often a network address than billions.
   if (!digits || std::ranges::count(number, '.') == 3) return {std::string(number)};

@@ -38,7 +38,9 @@ constexpr std::array kPatterns = std::to_array<Pattern>({
     // Paths, command options, names with digits, dots or underscores, references and runs of symbols.
     {TokenKind::kIdentifier, "/~.", R"((?<![\w/>\}])(?:~|\.\.?)?(?:/\.?[A-Za-z0-9_\-]++(?:\.[A-Za-z0-9]++)*+)++/?)"},
     {TokenKind::kIdentifier, "-", R"((?<![^\s(\["'])(?:--[A-Za-z][A-Za-z0-9\-]*+|-[A-Za-z](?!\w)))"},
-    {TokenKind::kNumber, "0", R"([0-9]++(?:[.,:\u00A0\u202F][0-9]++)*+(?=[a-z]{0,3}+(?![A-Za-z0-9_])))"},
+    // A sign, a range and a date are part of a number.
+    {TokenKind::kNumber, "0-", R"((?:(?<![^\s(\[=])-)?[0-9]++(?:[.,:/\-\u2013\u00A0\u202F][0-9]++)*+)"
+        R"((?=[a-z]{0,3}+(?![A-Za-z0-9_])))"},
     {TokenKind::kIdentifier, "a0_", R"((?=[\p{Latin}0-9_]{0,100}?(?:[0-9_]|[A-Za-z]{2}\.[a-z][a-z0-9])))"
         R"([\p{Latin}0-9_]++(?:\.[a-z0-9][A-Za-z0-9_]*+)*+)"},
     {TokenKind::kIdentifier, "a", R"([A-Z]{1,4}&[A-Z]{1,4}+(?![a-z]))"},

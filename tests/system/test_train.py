@@ -75,6 +75,32 @@ def test_chinese_and_korean(tmp_path):
     assert korean == "여과기를 엽니다. 배관을 엽니다."
 
 
+def test_an_english_article_fits_the_term(tmp_path):
+    table = write(tmp_path / "a.tsv", ["ein\ta", "Rad\twheel", "ein Rad\ta wheel"])
+    termwise("train", table, "--from", "de", "--to", "en", "--out", tmp_path / "m")
+    terms = write(tmp_path / "terms", ["Rad\timpeller", "Rad\tunit"])
+    assert (
+        termwise("translate", "--model", tmp_path / "m", "--terms", terms, stdin="Ein Rad\nein Rad\n")
+        == "An impeller\na unit\n"
+    )
+
+
+def test_unknown_compounds_are_read_by_their_parts(tmp_path):
+    table = write(tmp_path / "a.tsv", ["Sicherheit\tsafety", "Ventil\tvalve"])
+    termwise("train", table, "--from", "de", "--to", "en", "--out", tmp_path / "m")
+    assert termwise("translate", "--model", tmp_path / "m", stdin="Sicherheitsventile") == "Safety valve\n"
+
+
+def test_a_term_joins_a_compound_that_the_model_knows(tmp_path):
+    table, entries = write(tmp_path / "a.tsv", ["tray\tFach"]), write(tmp_path / "e.tsv", ["battery tray\tAkkufach"])
+    termwise("train", table, *EN_DE, "--glossary", entries, "--out", tmp_path / "m")
+    for exact, expected in (("no", "Akkufach\n"), ("yes", "Akku Fach\n")):
+        glossary = write(tmp_path / "g.csv", ["en,de,exact", f"battery,Akku,{exact}"])
+        assert (
+            termwise("translate", "--model", tmp_path / "m", "--glossary", glossary, stdin="battery tray") == expected
+        )
+
+
 def test_a_killed_training_goes_on_to_the_same_model(model, tmp_path):
     arguments = ["train", MEMORY, *EN_DE, "--out", tmp_path / "model"]
     partial = tmp_path / "model.termwise-partial"

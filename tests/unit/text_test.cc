@@ -93,6 +93,9 @@ TEST(ProtectedSpans, AreFoundWhole) {
                            "--force",
                            "1,000.5",
                            "12:30",
+                           "-5",
+                           "2024-01-02",
+                           "10–20",
                            "👩🏽‍🔧",
                            "🇩🇪",
                            "|||",
@@ -118,6 +121,7 @@ TEST(Numbers, KeepTheirValue) {
   EXPECT_THAT(english.spellings("1,500.25"), ElementsAre("1.500,25"));
   EXPECT_THAT(english.spellings("1.500"), ElementsAre("1,500"));
   EXPECT_THAT(english.spellings("3.5"), ElementsAre("3.5", "3,5"));
+  EXPECT_THAT(english.spellings("-1,000–2,000"), ElementsAre("-1.000–2.000"));
   EXPECT_THAT(english.spellings("1,2,3"), ElementsAre("1,2,3"));
   const NumberWriter german({Language("de"), Language("en")});
   EXPECT_THAT(german.spellings("3,5"), ElementsAre("3.5"));

@@ -62,6 +62,7 @@ TEST_F(Translating, CapitalsFollowTheSource) {
 TEST_F(Translating, EdgesAcceleratorsAndNumbersSurvive) {
   EXPECT_EQ(run("\t Check the &pump.\\n \r").text(), "\t &Prüfen Sie die Pumpe.\\n \r");
   EXPECT_THAT(run("We have sent 1,500 pumps to {0}.").text(), HasSubstr("1.500 Pumpen an {0}"));
+  EXPECT_THAT(run("The pump is 10px.").text(), HasSubstr("10px"));
   EXPECT_EQ(run(" * %s: 42 ").text(), " * %s: 42 ");
 }
 
