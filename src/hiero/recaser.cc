@@ -86,7 +86,7 @@ Recaser::Recaser(const Path& path, const Language& language)
   }
 }
 
-void Recaser::recase(std::span<Word> words) const {
+void Recaser::recase(std::span<Word> words, bool all_capitals_likely) const {
   struct Path {
     float score;
     lm::State state;
@@ -117,10 +117,15 @@ void Recaser::recase(std::span<Word> words) const {
     paths.resize(std::min(paths.size(), end + kBeam));
     first_open = end;
   };
+  const auto is_unlikely = [&](WordId casing) {
+    return !all_capitals_likely && is_all_capitals(model_.vocabulary()[casing]);
+  };
   for (const Word& word : words) {
     const auto casings = word.cased ? casings_.end() : casings_.find(word.text);
-    const WordId itself = casings == casings_.end() ? model_.vocabulary().find(word.text) : kUnknownWord;
-    advance(casings == casings_.end() ? Words(&itself, 1) : casings->second);
+    std::vector<WordId> choices =
+        casings == casings_.end() ? std::vector{model_.vocabulary().find(word.text)} : casings->second;
+    if (choices.size() > 1) std::erase_if(choices, is_unlikely);
+    advance(choices.empty() ? casings->second : choices);
   }
   advance(std::array{kSentenceEnd});
   for (size_t i = words.size(), p = paths[first_open].before; i-- > 0; p = paths[p].before) {

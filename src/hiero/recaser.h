@@ -33,8 +33,9 @@ class Recaser {
 
   Recaser(const Path& path, const Language& language);
 
-  // Gives each word its likeliest case. The first gets no capital for being first.
-  void recase(std::span<Word> words) const;
+  // Gives each word its likeliest case. The first gets no capital for being first. Unless all capitals are
+  // likely, they are kept for words that are known in no other case.
+  void recase(std::span<Word> words, bool all_capitals_likely = true) const;
   // The same for raw text, whose sentences also get their first capitals.
   std::string recase_text(std::string_view text) const;
 

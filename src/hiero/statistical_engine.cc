@@ -73,7 +73,12 @@ TargetSentence StatisticalEngine::write(const SourceSentence& sentence, const Pr
     seen.text = word.model_text;
     casings.push_back({seen.spelled(), word.cased});
   }
-  recaser_->recase(casings);
+  // An acronym in the translation needs one in the source, if the source's script can show it.
+  const auto may_be_acronym = [&](const Token& token) {
+    return token.kind == TokenKind::kWord &&
+           (is_all_capitals(token.in(sentence.text)) || !any_char(token.in(sentence.text), has_case));
+  };
+  recaser_->recase(casings, std::ranges::any_of(sentence.tokens, may_be_acronym));
 
   TargetSentence result{.places = std::vector<Place>(sentence.constraints.size()), .score = derivation.score};
   for (size_t i = 0; i < words.size(); ++i) {

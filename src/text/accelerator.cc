@@ -12,8 +12,6 @@ namespace {
 
 constexpr size_t kLongestLabel = 1000;
 
-bool has_case(char32_t c) { return is_upper(c) || is_lower(c); }
-
 // An underscore marks an accelerator only before a capitalised word; elsewhere it is part of a name.
 bool is_accelerator(std::string_view text, const Token& found, size_t at) {
   // "Barnes&Noble" is a name.

@@ -36,6 +36,7 @@ bool is_letter(char32_t c);
 bool is_digit(char32_t c);
 bool is_upper(char32_t c);
 bool is_lower(char32_t c);
+inline bool has_case(char32_t c) { return is_upper(c) || is_lower(c); }
 // A letter, digit or combining mark.
 bool is_word_char(char32_t c);
 // From a script that is written without spaces, or its punctuation.

@@ -15,7 +15,7 @@ def test_the_demo_shows_the_glossary_at_work(tmp_path):
     shown = subprocess.check_output(["bash", EXAMPLES / "demo.sh", PROGRAM, tmp_path / "model"], text=True)
     assert "dev BLEU" in shown
     assert "no glossary    Verbinden Sie das Ladegerät mit der Batterie." in shown
-    assert "Netzteil mit der Antriebsbatterie." in shown
+    assert "das Schnellladegerät mit der Antriebsbatterie." in shown
 
 
 @pytest.mark.parametrize("threads", [1, 2])
