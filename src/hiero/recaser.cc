@@ -15,6 +15,30 @@ constexpr size_t kBeam = 8;
 constexpr size_t kShortestEnding = 3;
 constexpr size_t kLongestEnding = 8;
 
+constexpr size_t kShapeOrder = 3;
+constexpr size_t kWholeWords = 300;
+constexpr float kShapeWeight = 0.5F;
+// Log priors: for a case that a known word was never seen in, and for going against an unknown word's ending.
+constexpr float kUnseenCase = -2;
+constexpr float kAgainstEnding = -0.7F;
+
+std::string shape_of(std::string_view word) {
+  size_t ending = word.size();
+  for (int i = 0; i < 2 && ending > 0; ++i) previous_char(word, ending);
+  return (is_upper(first_char(word)) ? "⟦A" : "⟦a") + to_lower(word.substr(ending)) + "⟧";
+}
+
+Text in_shapes(const Text& text) {
+  std::vector<size_t> counts(text.vocabulary.size());
+  for (const WordId word : text.sentences.items()) ++counts[word];
+  std::vector<size_t> sorted = counts;
+  std::ranges::sort(sorted, std::greater());
+  const size_t rare = sorted[std::min(kWholeWords, sorted.size() - 1)];
+  return text.mapped([&](const std::string& word) {
+    return counts[text.vocabulary.find(word)] > rare ? word : shape_of(word);
+  });
+}
+
 // A first word says nothing about its case, so it takes the one that it most often has elsewhere.
 void add_true_cased(const Text& cased, const Language& language, Text& text) {
   const Vocabulary& words = cased.vocabulary;
@@ -68,15 +92,16 @@ bool EndingVotes::favour_capital(std::string_view lower) const {
   return lead > 0;
 }
 
-void train_recaser(const std::vector<const Text*>& texts, const Language& language, const Path& path,
+void train_recaser(const std::vector<const Text*>& texts, const Language& language, const RecaserFiles& files,
                    const lm::Workspace& workspace, const Progress& progress) {
   Text all;
   for (const Text* text : texts) add_true_cased(*text, language, all);
-  lm::write_model(all, kOrder, path, workspace, progress);
+  lm::write_model(in_shapes(all), kShapeOrder, files.shapes, workspace, progress);
+  lm::write_model(all, kOrder, files.words, workspace, progress);
 }
 
-Recaser::Recaser(const Path& path, const Language& language)
-    : model_(path), language_(language), votes_(language) {
+Recaser::Recaser(const RecaserFiles& files, const Language& language)
+    : model_(files.words), shapes_(files.shapes), language_(language), votes_(language) {
   const Vocabulary& words = model_.vocabulary();
   casings_.reserve(words.size());
   for (WordId word = kFirstWord; word < words.size(); ++word) {
@@ -86,56 +111,74 @@ Recaser::Recaser(const Path& path, const Language& language)
   }
 }
 
+std::vector<Recaser::Choice> Recaser::choices_for(const Word& word, bool all_capitals_likely) const {
+  const Vocabulary& vocabulary = model_.vocabulary();
+  if (word.cased) return {{word.text, vocabulary.find(word.text), 0}};
+  const std::string capitalized = capitalize(word.text, language_.code());
+  const auto casings = casings_.find(word.text);
+  if (casings == casings_.end()) {
+    const bool capital = votes_.favour_capital(word.text);
+    return {{word.text, kUnknownWord, capital ? kAgainstEnding : 0},
+            {capitalized, kUnknownWord, capital ? 0 : kAgainstEnding}};
+  }
+  std::vector<Choice> choices;
+  for (const WordId casing : casings->second) {
+    if (all_capitals_likely || !is_all_capitals(vocabulary[casing]))
+      choices.push_back({vocabulary[casing], casing, 0});
+  }
+  const WordId known = casings->second[0];
+  if (choices.empty()) return {{vocabulary[known], known, 0}};
+  if (choices.size() == 1 && capitalized != word.text && !has_inner_capital(choices[0].text)) {
+    choices.push_back({choices[0].text == word.text ? capitalized : word.text, choices[0].word, kUnseenCase});
+  }
+  return choices;
+}
+
 void Recaser::recase(std::span<Word> words, bool all_capitals_likely) const {
-  struct Path {
+  struct Step {
     float score;
-    lm::State state;
-    WordId word;
+    lm::State words;
+    lm::State shapes;
+    size_t choice;
     size_t before;
   };
-  std::vector<Path> paths{{0, model_.sentence_begin(), kSentenceBegin, 0}};
+  const auto same_state = [](const lm::State& a, const lm::State& b) {
+    return std::ranges::equal(std::span(a.words).first(a.length), std::span(b.words).first(b.length));
+  };
+  std::vector<std::vector<Choice>> choices;
+  for (const Word& word : words) choices.push_back(choices_for(word, all_capitals_likely));
+  choices.push_back({{"</s>", kSentenceEnd, 0}});
+  std::vector<Step> steps{{0, model_.sentence_begin(), shapes_.sentence_begin(), 0, 0}};
   size_t first_open = 0;
-  const auto advance = [&](Words choices) {
-    const size_t end = paths.size();
-    for (size_t p = first_open; p < end; ++p) {
-      for (const WordId word : choices) {
-        Path next{paths[p].score, paths[p].state, word, p};
-        next.score += model_.score(next.state, word).log_probability;
+  for (const std::vector<Choice>& column : choices) {
+    const size_t end = steps.size();
+    for (size_t c = 0; c < column.size(); ++c) {
+      WordId shape = shapes_.vocabulary().find(column[c].text);
+      if (shape == kUnknownWord) shape = shapes_.vocabulary().find(shape_of(column[c].text));
+      // The shapes add only what the context says, since the words already have their own frequencies.
+      lm::State no_context;
+      const float prior = column[c].prior - kShapeWeight * shapes_.score(no_context, shape).log_probability;
+      for (size_t s = first_open; s < end; ++s) {
+        Step next{steps[s].score + prior, steps[s].words, steps[s].shapes, c, s};
+        next.score += model_.score(next.words, column[c].word).log_probability;
+        next.score += kShapeWeight * shapes_.score(next.shapes, shape).log_probability;
         const auto same =
-            std::find_if(paths.begin() + static_cast<ptrdiff_t>(end), paths.end(), [&](const Path& other) {
-              return std::ranges::equal(std::span(other.state.words).first(other.state.length),
-                                        std::span(next.state.words).first(next.state.length));
+            std::find_if(steps.begin() + static_cast<ptrdiff_t>(end), steps.end(), [&](const Step& other) {
+              return same_state(other.words, next.words) && same_state(other.shapes, next.shapes);
             });
-        if (same == paths.end()) {
-          paths.push_back(next);
+        if (same == steps.end()) {
+          steps.push_back(next);
         } else if (next.score > same->score) {
           *same = next;
         }
       }
     }
-    std::ranges::sort(std::span(paths).subspan(end), std::greater(), &Path::score);
-    paths.resize(std::min(paths.size(), end + kBeam));
+    std::ranges::sort(std::span(steps).subspan(end), std::greater(), &Step::score);
+    steps.resize(std::min(steps.size(), end + kBeam));
     first_open = end;
-  };
-  const auto is_unlikely = [&](WordId casing) {
-    return !all_capitals_likely && is_all_capitals(model_.vocabulary()[casing]);
-  };
-  for (const Word& word : words) {
-    const auto casings = word.cased ? casings_.end() : casings_.find(word.text);
-    std::vector<WordId> choices =
-        casings == casings_.end() ? std::vector{model_.vocabulary().find(word.text)} : casings->second;
-    if (choices.size() > 1) std::erase_if(choices, is_unlikely);
-    advance(choices.empty() ? casings->second : choices);
   }
-  advance(std::array{kSentenceEnd});
-  for (size_t i = words.size(), p = paths[first_open].before; i-- > 0; p = paths[p].before) {
-    if (words[i].cased) continue;
-    if (paths[p].word != kUnknownWord) {
-      words[i].text = model_.vocabulary()[paths[p].word];
-    } else if (votes_.favour_capital(words[i].text)) {
-      words[i].text = capitalize(words[i].text, language_.code());
-    }
-  }
+  for (size_t i = words.size(), s = steps[first_open].before; i-- > 0; s = steps[s].before)
+    words[i].text = choices[i][steps[s].choice].text;
 }
 
 std::string Recaser::recase_text(std::string_view text) const {

@@ -8,7 +8,14 @@
 
 namespace termwise::hiero {
 
-void train_recaser(const std::vector<const Text*>& texts, const Language& language, const Path& path,
+// A model of words, and one in which all but the commonest words are reduced to their case and ending. The
+// second knows that a verb after "zum" or "Symbol" has a capital, whichever verb it is.
+struct RecaserFiles {
+  Path words;
+  Path shapes;
+};
+
+void train_recaser(const std::vector<const Text*>& texts, const Language& language, const RecaserFiles& files,
                    const lm::Workspace& workspace, const Progress& progress = no_progress);
 
 // Guesses from its ending whether a word that was never seen has a capital.
@@ -31,7 +38,7 @@ class Recaser {
     bool cased = false;  // its case is settled, and it is only context
   };
 
-  Recaser(const Path& path, const Language& language);
+  Recaser(const RecaserFiles& files, const Language& language);
 
   // Gives each word its likeliest case. The first gets no capital for being first. Unless all capitals are
   // likely, they are kept for words that are known in no other case.
@@ -40,7 +47,15 @@ class Recaser {
   std::string recase_text(std::string_view text) const;
 
  private:
+  struct Choice {
+    std::string text;
+    WordId word;
+    float prior;
+  };
+  std::vector<Choice> choices_for(const Word& word, bool all_capitals_likely) const;
+
   lm::Model model_;
+  lm::Model shapes_;
   const Language& language_;
   StringMap<std::vector<WordId>> casings_;
   EndingVotes votes_;

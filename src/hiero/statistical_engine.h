@@ -10,7 +10,7 @@ namespace termwise::hiero {
 struct EngineFiles {
   Path grammar;
   std::vector<Path> language_models;
-  Path recaser;
+  RecaserFiles recaser;
   Path weights;
 };
 

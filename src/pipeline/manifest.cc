@@ -36,7 +36,7 @@ void check(const Path& path, const Json& expected) {
 hiero::EngineFiles statistical_files(const Path& folder, bool with_mono, const std::string& prefix) {
   hiero::EngineFiles files{folder / (prefix + "grammar.bin"),
                            {folder / (prefix + "target.lm")},
-                           folder / (prefix + "recaser.lm"),
+                           {folder / (prefix + "recaser.lm"), folder / (prefix + "recaser-shapes.lm")},
                            folder / "weights.txt"};
   if (with_mono) files.language_models.push_back(folder / "mono.lm");
   return files;

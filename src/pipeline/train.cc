@@ -73,7 +73,8 @@ class Recipe {
     }
 
     Manifest manifest{options_.from, options_.to, {}};
-    for (const Path& path : {final_files.grammar, final_files.recaser, final_files.weights})
+    for (const Path& path :
+         {final_files.grammar, final_files.recaser.words, final_files.recaser.shapes, final_files.weights})
       manifest.files.push_back(path.filename());
     for (const Path& path : final_files.language_models) manifest.files.push_back(path.filename());
     folder_.publish(manifest);
@@ -124,7 +125,7 @@ class Recipe {
       lm::write_model(i == 0 ? lower_target_.head(pairs) : lower_cased(data_.mono), kLanguageModelOrder,
                       files.language_models[i], workspace_, in_time);
     }
-    if (exists(files.recaser)) return;
+    if (exists(files.recaser.words)) return;
     const Text cased = data_.target.head(pairs);
     hiero::train_recaser({&cased, &data_.mono}, languages_->target, files.recaser, workspace_, in_time);
   }
