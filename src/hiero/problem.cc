@@ -115,7 +115,7 @@ void Problem::add_bound(size_t constraint, size_t first, size_t end) {
   constraint_of_bound_.push_back(constraint);
 }
 
-// Offers each target as it was given, and in the inflected forms that a language model has seen.
+// Offers each target as it was given, and in the inflected forms that are attested.
 void Problem::offer_wordings(size_t constraint, uint32_t begin, uint32_t end, int bound) {
   const bool source_inflected = sentence_.constraints[constraint].inflection != WordClass::kUnknown;
   for (const Wording& wording : wordings_[constraint]) {
@@ -123,7 +123,8 @@ void Problem::offer_wordings(size_t constraint, uint32_t begin, uint32_t end, in
     for (const Wording::Word& word : wording.words) {
       std::vector<std::vector<Symbol>> longer;
       for (const Wording::Form& form : word.forms) {
-        if (&form != word.forms.data() && !(form.may_be_forced && models_.knows_target(form.model_text)))
+        if (&form != word.forms.data() &&
+            !(form.may_be_forced && is_attested(word, form, models_, languages_.target)))
           continue;
         OutputWord output{word.spacing,
                           is_class_word(form.model_text) ? form.model_text : form.text,

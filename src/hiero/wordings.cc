@@ -19,6 +19,16 @@ bool may_be_forced(const WordForm& form, const Constraint& term, const Language&
          (form.word_class == term.inflection || form.word_class == WordClass::kAdjective);
 }
 
+// Where the longest known last part of a compound starts; 0 if it has none.
+size_t head_offset(std::string_view word, const Models& models, const Language& language) {
+  if (!language.has("compounds")) return 0;
+  for (size_t at = first_chars(word, kShortestCompoundPart).size();
+       count_chars(word.substr(at)) >= kShortestHead; next_char(word, at)) {
+    if (models.knows_target(word.substr(at))) return at;
+  }
+  return 0;
+}
+
 }  // namespace
 
 std::vector<Wording> wordings_of(const Constraint& constraint, const Piece& source,
@@ -52,18 +62,21 @@ std::vector<Wording> wordings_of(const Constraint& constraint, const Piece& sour
   return wordings;
 }
 
+bool is_attested(const Wording::Word& word, const Wording::Form& form, const Models& models,
+                 const Language& language) {
+  if (models.knows_target(form.model_text)) return true;
+  const std::string_view base = word.forms[0].model_text;
+  const size_t head = head_offset(base, models, language);
+  return head > 0 && form.model_text.starts_with(base.substr(0, head)) &&
+         models.knows_target(form.model_text.substr(head));
+}
+
 std::string language_model_word(const Piece& piece, std::string_view stand_in, const Models& models,
                                 const Language& language) {
   if (std::string spelled = piece.spelled(); models.knows_target(spelled)) return spelled;
-  std::string_view rest = piece.text;
-  if (models.knows_target(rest)) return piece.text;
-  if (language.has("compounds")) {
-    rest.remove_prefix(first_chars(rest, kShortestCompoundPart).size());
-    for (; count_chars(rest) >= kShortestHead; rest.remove_prefix(first_chars(rest, 1).size())) {
-      if (models.knows_target(rest)) return std::string(rest);
-    }
-  }
-  return std::string(stand_in);
+  if (models.knows_target(piece.text)) return piece.text;
+  const size_t head = head_offset(piece.text, models, language);
+  return head > 0 ? piece.text.substr(head) : std::string(stand_in);
 }
 
 }  // namespace termwise::hiero

@@ -23,6 +23,11 @@ struct Wording {
 // One for each target. `source` is the first piece that the constraint covers.
 std::vector<Wording> wordings_of(const Constraint& constraint, const Piece& source, const Language& language);
 
+// Whether a language model has seen this form of the word, or of its last part: "Geräte" vouches for
+// "Ladegeräte".
+bool is_attested(const Wording::Word& word, const Wording::Form& form, const Models& models,
+                 const Language& language);
+
 // What language models should see for a piece in lower case. An unknown compound behaves like its last part,
 // and any other unknown word like `stand_in`.
 std::string language_model_word(const Piece& piece, std::string_view stand_in, const Models& models,

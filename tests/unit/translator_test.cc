@@ -44,6 +44,7 @@ TEST_F(Translating, TheModelChoosesAmongTargets) {
 }
 
 TEST_F(Translating, ATargetInflectsUnlessItIsExact) {
+  EXPECT_EQ(run("Both pumps are new.", {{"pump", "Luftpumpe"}}).terms.at(0).output, "Luftpumpen");
   EXPECT_EQ(run("Both pumps are new.", {{"pump", "Rad"}}).terms.at(0).output, "Räder");
   EXPECT_EQ(
       run("Both pumps are new.", {{.source = "pump", .target = "Rad", .exact = true}}).terms.at(0).output,
