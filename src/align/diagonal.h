@@ -14,7 +14,6 @@ class Diagonal : public Distortion {
   void infer(Trellis& trellis, std::span<double> statistics) const override;
   size_t statistics_size() const override { return 3; }
   void update(std::span<const double> statistics) override;
-  double tension() const { return tension_; }
 
  private:
   double tension_;

@@ -113,8 +113,7 @@ Hmm::Hmm(const Text& text, float unlinked_prior)
     : unlinked_prior_(unlinked_prior),
       class_of_word_(text.vocabulary.size(), kCommonClass),
       weights_(kClasses * kJumps) {
-  std::vector<size_t> counts(text.vocabulary.size());
-  for (const WordId word : text.sentences.items()) ++counts[word];
+  const std::vector<size_t> counts = text.word_counts();
   std::vector<WordId> words(counts.size());
   std::iota(words.begin(), words.end(), 0);
   std::ranges::stable_sort(words, std::greater(), [&](WordId word) { return counts[word]; });

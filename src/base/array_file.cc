@@ -56,7 +56,7 @@ ArrayReader::ArrayReader(const Path& path, ArrayFormat format) : path_(path), fi
 }
 
 std::string_view ArrayReader::next_bytes() {
-  if (at_end() || sizes_[0] > rest_.size() || padded(sizes_[0]) > rest_.size()) fail_damaged();
+  if (sizes_.empty() || sizes_[0] > rest_.size() || padded(sizes_[0]) > rest_.size()) fail_damaged();
   const std::string_view bytes = rest_.substr(0, sizes_[0]);
   rest_.remove_prefix(padded(bytes.size()));
   sizes_ = sizes_.subspan(1);

@@ -54,7 +54,6 @@ class ArrayReader {
     return {reinterpret_cast<const T*>(bytes.data()), bytes.size() / sizeof(T)};
   }
   std::string_view next_bytes();
-  bool at_end() const { return sizes_.empty(); }
   [[noreturn]] void fail_damaged() const;
 
  private:

@@ -29,6 +29,12 @@ WordId Vocabulary::add(std::string_view word) {
   return entry->second;
 }
 
+std::vector<size_t> Text::word_counts() const {
+  std::vector<size_t> counts(vocabulary.size());
+  for (const WordId word : sentences.items()) ++counts[word];
+  return counts;
+}
+
 Text Text::head(size_t count) const {
   Text result;
   for (size_t s = 0; s < count; ++s) {

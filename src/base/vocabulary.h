@@ -74,6 +74,9 @@ struct Text {
     sentences.add(ids);
   }
 
+  // How often each word occurs.
+  std::vector<size_t> word_counts() const;
+
   // The first `count` sentences, with only their words.
   Text head(size_t count) const;
 

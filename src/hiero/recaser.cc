@@ -29,8 +29,7 @@ std::string shape_of(std::string_view word) {
 }
 
 Text in_shapes(const Text& text) {
-  std::vector<size_t> counts(text.vocabulary.size());
-  for (const WordId word : text.sentences.items()) ++counts[word];
+  const std::vector<size_t> counts = text.word_counts();
   std::vector<size_t> sorted = counts;
   std::ranges::sort(sorted, std::greater());
   const size_t rare = sorted[std::min(kWholeWords, sorted.size() - 1)];
