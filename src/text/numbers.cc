@@ -15,6 +15,22 @@ constexpr size_t kLongestNumber = 200;
 
 bool all_digits(std::string_view text) { return !text.empty() && std::ranges::all_of(text, is_ascii_digit); }
 
+// A range or a date, divided at a mark. A sign has an empty part before it.
+struct Divided {
+  std::string_view first;
+  std::string_view mark;
+  std::string_view rest;
+};
+
+std::optional<Divided> divide(std::string_view number) {
+  for (const std::string_view mark : {"-", "–", "/"}) {
+    const size_t at = number.find(mark);
+    if (at != std::string_view::npos)
+      return Divided{number.substr(0, at), mark, number.substr(at + mark.size())};
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 NumberWriter::NumberWriter(const LanguagePair& languages) {
@@ -69,11 +85,8 @@ std::string NumberWriter::write(const Digits& digits) const {
 
 std::vector<std::string> NumberWriter::spellings(std::string_view number) const {
   if (number.size() > kLongestNumber) return {std::string(number)};
-  // The parts of a range are written one by one; a sign has an empty part before it.
-  for (const std::string_view mark : {"-", "–", "/"}) {
-    const size_t at = number.find(mark);
-    if (at == std::string_view::npos) continue;
-    return {spellings(number.substr(0, at))[0].append(mark) + spellings(number.substr(at + mark.size()))[0]};
+  if (const auto range = divide(number)) {
+    return {spellings(range->first)[0].append(range->mark) + spellings(range->rest)[0]};
   }
   const std::optional<Digits> digits = parse(number);
   // Four groups between dots are more often a network address than billions.
@@ -87,6 +100,13 @@ std::vector<std::string> NumberWriter::spellings(std::string_view number) const 
 }
 
 std::optional<std::string> NumberWriter::with_unit(std::string_view number, std::string_view unit) const {
+  if (number.size() > kLongestNumber) return std::nullopt;
+  // The unit belongs to both ends of a range, but not to both parts of a fraction.
+  if (const auto range = divide(number); range && range->mark != "/") {
+    const auto first = range->first.empty() ? std::optional(std::string()) : with_unit(range->first, unit);
+    const auto rest = with_unit(range->rest, unit);
+    return first && rest ? std::optional(*first + std::string(range->mark) + *rest) : std::nullopt;
+  }
   if (unit == month_unit_) {
     const size_t month = parse_number<size_t>(number).value_or(0);
     if (month >= 1 && month <= months_.size()) return months_[month - 1];

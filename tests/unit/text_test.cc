@@ -130,6 +130,9 @@ TEST(Numbers, KeepTheirValue) {
   EXPECT_EQ(korean.with_unit("3", "만"), "30,000");
   EXPECT_EQ(korean.with_unit("0.25", "억"), "25,000,000");
   EXPECT_EQ(korean.with_unit("5", "월"), "May");
+  EXPECT_EQ(korean.with_unit("2-3", "만"), "20,000-30,000");
+  EXPECT_EQ(korean.with_unit("-3", "만"), "-30,000");
+  EXPECT_EQ(korean.with_unit("1–3", "월"), "January–March");
   EXPECT_EQ(korean.with_unit("13", "월"), std::nullopt);
 }
 
