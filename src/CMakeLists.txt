@@ -9,16 +9,21 @@ termwise_embed(${CMAKE_CURRENT_BINARY_DIR}/language_tables.inc ${language_tables
 target_include_directories(termwise_text PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 termwise_layer(formats USES text LINKS LibArchive::LibArchive)
+termwise_layer(lm USES formats)
+termwise_layer(bayes USES base)
+
+termwise_layer(korean USES bayes lm LINKS ${MECAB_LIBRARY})
+target_compile_definitions(termwise_korean PRIVATE TERMWISE_KOREAN_LEXICON="${KOREAN_LEXICON}")
 
 termwise_layer(glossary USES formats LINKS PkgConfig::hunspell)
 target_compile_definitions(termwise_glossary PRIVATE TERMWISE_DICTIONARIES="${HUNSPELL_DICTIONARIES}")
 
 termwise_layer(metrics USES text)
-termwise_layer(align USES text)
-termwise_layer(lm USES formats)
-termwise_layer(hiero USES align lm metrics)
+termwise_layer(align USES text bayes)
+termwise_layer(hiero USES align korean metrics)
+termwise_layer(cdec USES hiero)
 termwise_layer(pipeline USES glossary hiero LINKS nlohmann_json::nlohmann_json)
-termwise_layer(cli USES pipeline LINKS nlohmann_json::nlohmann_json)
+termwise_layer(cli USES pipeline cdec LINKS nlohmann_json::nlohmann_json)
 
 add_executable(termwise cli/main.cc)
 target_link_libraries(termwise PRIVATE termwise_cli CLI11::CLI11)

@@ -10,6 +10,26 @@
 
 namespace termwise {
 
+enum class Aligner : uint8_t {
+  kDiagonal,  // the log-linear Model 2
+  kHmm,       // two HMMs trained to agree
+  kIbm4,      // IBM Model 4
+  kItg,       // a Bayesian inversion transduction grammar
+  kScfg,      // a Bayesian synchronous grammar with discontiguous rules
+};
+
+// What the grammar gets of Korean source text.
+enum class Segmentation : uint8_t {
+  kNone,     // whole words
+  kBest,     // the morphemes of the most probable analysis
+  kLattice,  // the same in training, and a lattice of analyses in translating
+};
+
+enum class Preset : uint8_t {
+  kDefault,
+  kPaper,  // the CMU-Oxford system of Dyer et al. (2012)
+};
+
 struct TrainOptions {
   // Each is a table, or the prefix of two files that match line by line.
   std::vector<std::filesystem::path> corpora;
@@ -22,8 +42,15 @@ struct TrainOptions {
   std::optional<std::filesystem::path> dev;
   // Glossaries, whose entries are learnt as short pairs.
   std::vector<std::filesystem::path> glossaries;
-  // Text in the target language, for a second language model and for the recaser.
+  // Text in the target language, for a second language model and for the recaser. Each file gets a model of
+  // its own, and these are interpolated to fit the dev text.
   std::vector<std::filesystem::path> mono;
+  Preset preset = Preset::kDefault;
+  // Rules are extracted from all their alignments together. If there are none, the preset chooses.
+  std::vector<Aligner> aligners;
+  Segmentation segmentation = Segmentation::kLattice;
+  // Whether rules may hold the start or the end of a sentence.
+  bool markers = true;
   // Off, the weights keep their starting values.
   bool tune = true;
   // Tuning stops in time for this. If the rest does not fit either, training fails and can be resumed.

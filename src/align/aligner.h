@@ -1,23 +1,24 @@
 // Word alignment of a parallel text.
 #pragma once
 
+#include <optional>
+
 #include "align/links.h"
 #include "base/parallel.h"
 #include "base/vocabulary.h"
+#include "termwise/train.h"
 
 namespace termwise::align {
 
 // In tokens, for either side of a pair.
 constexpr size_t kLongestSentence = 1000;
 
-enum class Method : uint8_t {
-  kDiagonal,  // the log-linear Model 2, learnt in each direction apart
-  kHmm,       // two HMMs trained to agree (Liang, Taskar and Klein, 2006)
-};
-
 struct Options {
-  Method method = Method::kHmm;
+  Aligner method = Aligner::kHmm;
   Symmetrization symmetrization = Symmetrization::kGrowDiagFinalAnd;
+  // For the two samplers. No sweeps gives the alignment that they start from.
+  std::optional<int> sweeps;
+  uint64_t seed = 1;
 };
 
 // The links of each pair, whatever the words' case. The result does not depend on the number of threads.

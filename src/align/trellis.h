@@ -1,6 +1,7 @@
 // One sentence pair as one direction of an alignment model sees it, and the interface of such models.
 #pragma once
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -31,6 +32,11 @@ struct Trellis {
   }
   float* row(size_t output) { return links.data() + output * stride; }
   const float* row(size_t output) const { return links.data() + output * stride; }
+  // The position of an output's likeliest state; -1 if the empty word is as likely.
+  int best_state(size_t output) const {
+    const float* best = std::max_element(row(output), row(output) + states.size());
+    return *best > unlinked[output] ? static_cast<int>(best - row(output)) : -1;
+  }
 };
 
 // Where a model expects links, whatever the words' translation probabilities.

@@ -30,4 +30,10 @@ constexpr uint64_t extend_hash(uint64_t hash, uint64_t item) {
   return hash ^ (hash >> 29);
 }
 
+// hash + item, from extend_hash(hash, item).
+constexpr uint64_t unextend_hash(uint64_t extended) {
+  return (extended ^ (extended >> 29) ^ (extended >> 58)) * 0xF1DE83E19937733DULL - 1;
+}
+static_assert(unextend_hash(extend_hash(1000, 7)) == 1007);
+
 }  // namespace termwise

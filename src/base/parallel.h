@@ -26,6 +26,11 @@ void parallel_invoke(const std::vector<std::function<void()>>& tasks);
 using Progress = std::function<void(double)>;
 inline void no_progress(double /*share*/) {}
 
+// The progress of the part of a job that lies between two shares. `whole` must outlive it.
+inline Progress part_of(const Progress& whole, double begin, double end) {
+  return [&whole, begin, end](double share) { whole(begin + share * (end - begin)); };
+}
+
 // Like parallel_for, but starts the items in order. Put the long ones first, and the threads finish together.
 void parallel_queue(size_t count, const Progress& progress, const std::function<void(size_t)>& body);
 

@@ -64,6 +64,12 @@ std::optional<Number> parse_number(std::string_view text) {
   return value;
 }
 
+// A real number, perhaps with a plus sign, whose size leaves room for sums and products in a float.
+inline std::optional<double> parse_finite(std::string_view text) {
+  const std::optional<double> value = parse_number<double>(text.substr(text.starts_with('+') ? 1 : 0));
+  return value && *value > -1e15 && *value < 1e15 ? value : std::nullopt;
+}
+
 template <class Range, class Item>
 bool contains(const Range& range, const Item& item) {
   return std::find(std::begin(range), std::end(range), item) != std::end(range);

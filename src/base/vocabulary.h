@@ -44,6 +44,11 @@ class Vocabulary {
 template <class T>
 class Rows {
  public:
+  Rows() = default;
+  explicit Rows(const std::vector<std::vector<T>>& rows) {
+    for (const std::vector<T>& row : rows) add(row);
+  }
+
   void add(std::span<const T> row) {
     items_.insert(items_.end(), row.begin(), row.end());
     ends_.push_back(items_.size());

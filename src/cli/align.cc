@@ -5,11 +5,13 @@
 #include "cli/console.h"
 #include "cli/words.h"
 #include "formats/corpus.h"
+#include "korean/analyser.h"
 
 namespace termwise::cli {
 
 void run_align(const AlignArguments& arguments) {
-  const LanguagePair languages{Language(arguments.from), Language(arguments.to)};
+  const LanguagePair languages{korean::analysed(Language(arguments.from)),
+                               korean::analysed(Language(arguments.to))};
   OutputFile output(arguments.output);
   std::optional<OutputFile> tokens;
   if (arguments.tokens) tokens.emplace(*arguments.tokens);

@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "align/aligner.h"
+#include "cdec/text_decoder.h"
+#include "korean/candidates.h"
 #include "termwise/train.h"
 #include "termwise/translator.h"
 
@@ -51,6 +53,7 @@ struct AlignArguments {
 
 struct LmArguments {
   std::vector<Path> texts;
+  std::vector<Path> models;
   Path model = "-";
   size_t order = 4;
   size_t memory = size_t{1} << 30;
@@ -65,13 +68,42 @@ struct RecaseArguments {
   Path model;
 };
 
+struct SegmentArguments {
+  enum class Format : uint8_t { kBest, kLattice, kJson, kSvg };
+
+  Path input = "-";
+  Path output = "-";
+  std::string language = "ko";
+  std::optional<Path> model;
+  std::vector<Path> learn;
+  korean::Prior prior = korean::Prior::kLexicon;
+  uint64_t seed = 1;
+  Format format = Format::kBest;
+};
+
+struct CdecArguments {
+  Path input = "-";
+  Path output = "-";
+  Path model;
+  Path weights;
+  std::vector<Path> grammars;
+  std::vector<Path> language_models;
+  cdec::SearchOptions search;
+  bool list_candidates = false;
+};
+
 void run_train(TrainOptions options);
 void run_translate(const TranslateArguments& arguments);
 void run_score(const ScoreArguments& arguments);
 void run_align(const AlignArguments& arguments);
 void run_lm_train(const LmArguments& arguments);
 void run_lm_convert(const LmArguments& arguments);
+void run_lm_mix(const LmArguments& arguments);
 void run_lm_query(const LmArguments& arguments);
+void run_segment(const SegmentArguments& arguments);
+void run_cdec_decode(const CdecArguments& arguments);
+void run_cdec_export(const CdecArguments& arguments);
+void run_cdec_rerank(const CdecArguments& arguments);
 void run_recase(const RecaseArguments& arguments);
 
 }  // namespace termwise::cli

@@ -7,9 +7,10 @@
 #include "cli/console.h"
 #include "cli/words.h"
 #include "formats/lines.h"
+#include "korean/analyser.h"
 #include "lm/arpa.h"
 #include "lm/estimator.h"
-#include "lm/model.h"
+#include "lm/mixture.h"
 #include "lm/model_writer.h"
 #include "text/unicode.h"
 
@@ -28,10 +29,17 @@ std::unique_ptr<lm::NgramSink> writer_for(const LmArguments& arguments) {
                  : lm::model_writer(arguments.model, workspace_for(arguments));
 }
 
+lm::Model word_model(const Path& path, const LmArguments& arguments) {
+  lm::Model model(path, workspace_for(arguments));
+  if (model.members() != nullptr) fail("{}: a model of word classes can only be queried", path.string());
+  return model;
+}
+
 // Calls on_word for each word of the texts, and on_end after each line.
 template <class OnWord, class OnEnd>
 void read_texts(const LmArguments& arguments, const OnWord& on_word, const OnEnd& on_end) {
-  const std::optional<Language> language(arguments.language);
+  std::optional<Language> language;
+  if (arguments.language) language = korean::analysed(Language(*arguments.language));
   for (const Path& path : arguments.texts.empty() ? std::vector<Path>{"-"} : arguments.texts) {
     for (LineReader reader(path); const auto line = reader.next(); on_end()) {
       if (language) {
@@ -85,7 +93,26 @@ void run_lm_train(const LmArguments& arguments) {
 }
 
 void run_lm_convert(const LmArguments& arguments) {
-  lm::read_arpa(arguments.texts.at(0), *writer_for(arguments));
+  word_model(arguments.models.at(0), arguments).write(*writer_for(arguments));
+}
+
+void run_lm_mix(const LmArguments& arguments) {
+  const std::unique_ptr<lm::NgramSink> writer = writer_for(arguments);
+  Text held_out;
+  std::vector<std::string> sentence;
+  read_texts(
+      arguments, [&](std::string_view word) { sentence.emplace_back(word); },
+      [&] { held_out.add(std::exchange(sentence, {})); });
+  if (held_out.sentences.items().empty()) fail("{}: the text is empty", arguments.texts.at(0).string());
+  std::vector<lm::Model> models;
+  for (const Path& path : arguments.models) models.push_back(word_model(path, arguments));
+  lm::Mixture mixture(models);
+  mixture.fit(held_out);
+  for (size_t m = 0; m < models.size(); ++m)
+    say(fmt::format("{}: weight {:.4f}", arguments.models[m].string(), mixture.weights()[m]));
+  ProgressBar bar;
+  mixture.write(*writer, [&](double share) { bar.show("mixing", share); });
+  bar.finish();
 }
 
 void run_lm_query(const LmArguments& arguments) {
@@ -109,7 +136,7 @@ void run_lm_query(const LmArguments& arguments) {
     text.clear();
   };
   read_texts(
-      arguments, [&](std::string_view word) { text.push_back(model.vocabulary().find(word)); },
+      arguments, [&](std::string_view word) { text.push_back(model.number_of(word)); },
       [&] {
         text.push_back(kSentenceEnd);
         if (text.size() >= kQueryBlock) score();

@@ -11,6 +11,8 @@
 namespace termwise::cli {
 namespace {
 
+constexpr int kMostMixedModels = 100;
+
 class CommandLine {
  public:
   CommandLine() {
@@ -21,7 +23,9 @@ class CommandLine {
     add_score();
     add_align();
     add_lm();
+    add_segment();
     add_recase();
+    add_cdec();
   }
 
   int run(int count, char** arguments) {
@@ -82,6 +86,21 @@ class CommandLine {
         ->allow_extra_args(false);
     sub.add_option("--mono", train_.mono, "Text in the target language; repeat for more")
         ->allow_extra_args(false);
+    add_choice(sub, "--preset", train_.preset, {{"default", Preset::kDefault}, {"paper", Preset::kPaper}},
+               "The recipe; paper is the CMU-Oxford system as published");
+    sub.add_option_function<std::vector<std::string>>(
+           "--aligner",
+           [this](const std::vector<std::string>& names) {
+             for (const std::string& name : names) train_.aligners.push_back(aligners_.at(name));
+           },
+           "Aligner to use instead of the preset's; repeat to pool several")
+        ->check(CLI::IsMember(aligners_))
+        ->allow_extra_args(false);
+    add_choice(
+        sub, "--segmentation", train_.segmentation,
+        {{"none", Segmentation::kNone}, {"best", Segmentation::kBest}, {"lattice", Segmentation::kLattice}},
+        "For Korean source text: whole words, one analysis, or a lattice (the default)");
+    sub.add_flag("!--no-markers", train_.markers, "Keep the start and end of sentences out of rules");
     sub.add_flag("!--no-tune", train_.tune, "Keep the untuned weights");
     sub.add_option("--max-minutes", train_.max_minutes, "Time limit for the whole command")
         ->check(CLI::PositiveNumber);
@@ -125,7 +144,6 @@ class CommandLine {
   }
 
   void add_align() {
-    using align::Method;
     using align::Symmetrization;
     CLI::App& sub = command(app_, "align", "Align the words of parallel text", [this] { run_align(align_); });
     sub.add_option("corpus", align_.corpus,
@@ -134,8 +152,10 @@ class CommandLine {
     sub.add_option("--from", align_.from, "Source language code");
     sub.add_option("--to", align_.to, "Target language code");
     sub.add_option("-o,--output", align_.output, "File to write (default: standard output)");
-    add_choice(sub, "--method", align_.options.method,
-               {{"hmm", Method::kHmm}, {"diagonal", Method::kDiagonal}}, "Model (default: hmm)");
+    add_choice(sub, "--method", align_.options.method, aligners_, "Model (default: hmm)");
+    sub.add_option("--sweeps", align_.options.sweeps, "Sweeps of the itg or scfg sampler over the corpus")
+        ->check(CLI::Range(0, 1000));
+    sub.add_option("--seed", align_.options.seed, "Seed of the samplers")->capture_default_str();
     add_choice(sub, "--symmetrize", align_.options.symmetrization,
                {{"grow-diag-final-and", Symmetrization::kGrowDiagFinalAnd},
                 {"intersection", Symmetrization::kIntersection},
@@ -150,29 +170,102 @@ class CommandLine {
     CLI::App& lm =
         *app_.add_subcommand("lm", "Estimate and query n-gram language models")->require_subcommand(1);
     CLI::App& train = command(lm, "train", "Estimate a Kneser-Ney model", [this] { run_lm_train(lm_); });
+    CLI::App& mix =
+        command(lm, "mix", "Interpolate models to fit held-out text", [this] { run_lm_mix(lm_); });
     CLI::App& convert =
-        command(lm, "convert", "Turn an ARPA file into the binary form", [this] { run_lm_convert(lm_); });
+        command(lm, "convert", "Convert between ARPA and the binary form", [this] { run_lm_convert(lm_); });
     CLI::App& query = command(lm, "query", "Measure the perplexity of text", [this] { run_lm_query(lm_); });
-    train.add_option(
-        "-o,--out", lm_.model,
-        "Model to write: ARPA if it ends in .arpa, else binary (default: ARPA on standard output)");
+    for (CLI::App* sub : {&train, &mix, &convert}) {
+      sub->add_option(
+          "-o,--out", lm_.model,
+          "Model to write: ARPA if it ends in .arpa, else binary (default: ARPA on standard output)");
+    }
     train.add_option("--order", lm_.order, "Length of the n-grams")
         ->check(CLI::Range(lm::kLowestOrder, lm::kHighestOrder))
         ->capture_default_str();
-    convert.add_option("arpa", lm_.texts, "ARPA file, plain or compressed")->required()->expected(1);
-    convert.add_option("-o,--out", lm_.model, "Model to write")->required();
+    mix.add_option("models", lm_.models, "Binary or ARPA models")->required()->expected(2, kMostMixedModels);
+    mix.add_option("--dev", lm_.texts, "Held-out text, a sentence on each line")
+        ->required()
+        ->allow_extra_args(false);
+    convert.add_option("model", lm_.models, "Binary or ARPA model")->required()->expected(1);
     query.add_option("model", lm_.model, "Binary or ARPA model")->required();
     query.add_flag("--lines", lm_.by_line, "Print each line's log10 probability, tokens and unknown words");
-    for (CLI::App* sub : {&train, &query}) {
+    for (CLI::App* sub : {&train, &query})
       sub->add_option("text", lm_.texts, "A sentence on each line (default: standard input)");
+    for (CLI::App* sub : {&train, &mix, &query}) {
       sub->add_option("--lang", lm_.language,
                       "Tokenise and lower-case raw text in this language (default: divide at white space)");
     }
-    for (CLI::App* sub : {&train, &convert, &query}) {
+    for (CLI::App* sub : {&train, &mix, &convert, &query}) {
       sub->add_option("--memory", lm_.memory, "Memory for sorting, such as 500M (default: 1G)")
           ->transform(CLI::AsSizeValue(false));
       sub->add_option("--scratch", lm_.scratch, "Folder for temporary files (default: the system's)");
     }
+  }
+
+  void add_segment() {
+    using Format = SegmentArguments::Format;
+    CLI::App& sub =
+        command(app_, "segment", "Divide Korean text into morphemes", [this] { run_segment(segment_); });
+    sub.add_option("input", segment_.input, "Text (default: standard input)");
+    sub.add_option("-o,--output", segment_.output, "File to write (default: standard output)");
+    sub.add_option("--lang", segment_.language, "Language code")->capture_default_str();
+    sub.add_option("--model", segment_.model, "Use the morpheme model of a model from Korean");
+    sub.add_option("--learn", segment_.learn,
+                   "Learn a morpheme model from this text and the input; repeat for more")
+        ->allow_extra_args(false)
+        ->excludes("--model");
+    add_choice(sub, "--prior", segment_.prior,
+               {{"lexicon", korean::Prior::kLexicon}, {"uniform", korean::Prior::kUniform}},
+               "Weights of the analyses when learning (default: lexicon)");
+    sub.get_option("--prior")->needs("--learn");
+    sub.add_option("--seed", segment_.seed, "Seed of the sampler")->capture_default_str();
+    CLI::App& formats =
+        *sub.add_option_group("Formats", "Without one, each word's best morphemes are joined by +")
+             ->require_option(0, 1);
+    formats.add_flag_callback(
+        "--lattice", [this] { segment_.format = Format::kLattice; },
+        "Lattices in PLF, with log10 posteriors");
+    formats.add_flag_callback(
+        "--json", [this] { segment_.format = Format::kJson; },
+        "Every analysis, with its morphemes' places, as JSON lines");
+    formats.add_flag_callback(
+        "--svg", [this] { segment_.format = Format::kSvg; }, "A drawing of the lattices");
+  }
+
+  void add_cdec() {
+    CLI::App& cdec =
+        *app_.add_subcommand("cdec", "Read and write the files of the cdec decoder")->require_subcommand(1);
+    CLI::App& decode = command(cdec, "decode", "Translate with grammars in cdec's format",
+                               [this] { run_cdec_decode(cdec_); });
+    CLI::App& rerank =
+        command(cdec, "rerank", "Sort k-best lists by other weights", [this] { run_cdec_rerank(cdec_); });
+    CLI::App& export_model = command(cdec, "export", "Write what cdec needs to translate a text with a model",
+                                     [this] { run_cdec_export(cdec_); });
+    decode.add_option("input", cdec_.input,
+                      "Tokens or a PLF lattice on each line, alone or in <seg> (default: standard input)");
+    rerank.add_option("input", cdec_.input, "K-best lists (default: standard input)");
+    export_model.add_option("input", cdec_.input, "Raw text (default: standard input)");
+    decode.add_option("--grammar", cdec_.grammars, "Rules for every line; repeat for more")
+        ->allow_extra_args(false);
+    decode.add_option("--lm", cdec_.language_models, "Binary or ARPA language model; repeat for more")
+        ->allow_extra_args(false);
+    decode.add_option("--beam", cdec_.search.pops, "Hypotheses tried for each span")
+        ->check(CLI::Range(1, 60000))
+        ->capture_default_str();
+    decode.add_option("--span-limit", cdec_.search.longest_span, "Words that a rule may cover")
+        ->check(CLI::Range(1, 100))
+        ->capture_default_str();
+    for (CLI::App* sub : {&decode, &rerank}) {
+      sub->add_option("--weights", cdec_.weights, "A feature's name and weight on each line")->required();
+      sub->add_option("--n-best", cdec_.search.n_best,
+                      "List this many translations of each line, with their scores")
+          ->check(CLI::Range(1, 10000))
+          ->each([this](const std::string&) { cdec_.list_candidates = true; });
+      sub->add_option("-o,--output", cdec_.output, "File to write (default: standard output)");
+    }
+    export_model.add_option("--model", cdec_.model, "Model folder")->required();
+    export_model.add_option("--out", cdec_.output, "New folder to write")->required();
   }
 
   void add_recase() {
@@ -185,13 +278,20 @@ class CommandLine {
   }
 
   CLI::App app_{"Machine translation that always uses your glossary.", "termwise"};
+  const std::map<std::string, Aligner> aligners_{{"diagonal", Aligner::kDiagonal},
+                                                 {"hmm", Aligner::kHmm},
+                                                 {"ibm4", Aligner::kIbm4},
+                                                 {"itg", Aligner::kItg},
+                                                 {"scfg", Aligner::kScfg}};
   int threads_ = 0;
   TrainOptions train_;
   TranslateArguments translate_;
   ScoreArguments score_;
   AlignArguments align_;
   LmArguments lm_;
+  SegmentArguments segment_;
   RecaseArguments recase_;
+  CdecArguments cdec_;
 };
 
 }  // namespace

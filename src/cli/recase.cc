@@ -5,8 +5,9 @@
 namespace termwise::cli {
 
 void run_recase(const RecaseArguments& arguments) {
-  const Language language(Manifest::read(arguments.model).to);
-  const hiero::Recaser recaser(statistical_files(arguments.model, false).recaser, language);
+  const Manifest manifest = Manifest::read(arguments.model);
+  const auto languages = manifest.languages(arguments.model);
+  const hiero::Recaser recaser(manifest.engine_files(arguments.model).recaser, languages->target);
   LineReader reader(arguments.input);
   OutputFile output(arguments.output);
   for (std::vector<std::string> lines; !(lines = reader.next_batch(2000)).empty(); output.flush()) {

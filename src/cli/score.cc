@@ -4,6 +4,7 @@
 #include "base/strings.h"
 #include "cli/inputs.h"
 #include "glossary/verifier.h"
+#include "korean/analyser.h"
 #include "metrics/alignment_error.h"
 #include "metrics/bleu.h"
 #include "metrics/chrf.h"
@@ -40,7 +41,8 @@ class Scorer {
 
   void count_terms(const Path& source) {
     const GlossaryOptions& codes = arguments_.glossary.options;
-    const auto languages = std::make_shared<const LanguagePair>(Language(codes.from), Language(codes.to));
+    const auto languages = std::make_shared<const LanguagePair>(korean::analysed(Language(codes.from)),
+                                                                korean::analysed(Language(codes.to)));
     const Glossary glossary = load_glossary(arguments_.glossary);
     const Segmenter segmenter(languages);
     SourceReader reader(source, arguments_.glossary.terms);

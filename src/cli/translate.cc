@@ -8,13 +8,6 @@
 namespace termwise::cli {
 namespace {
 
-// The k-best format of cdec and Moses, with lines counted from 0.
-std::string candidate_line(size_t index, const Candidate& candidate) {
-  std::string line = fmt::format("{} ||| {} |||", index, trim(candidate.text));
-  for (const auto& [name, value] : candidate.features) line += fmt::format(" {}={:.5g}", name, value);
-  return line + fmt::format(" ||| {:.4f}\n", candidate.score);
-}
-
 void check_language(const std::string& given, const std::string& of_model, const Translator& translator,
                     const Path& model) {
   if (!given.empty() && Language(given).code() != Language(of_model).code()) {
@@ -45,7 +38,8 @@ void run_translate(const TranslateArguments& arguments) {
     for (const Translation& translation : translator.translate(lines, glossary, arguments.options)) {
       if (arguments.list_candidates) {
         for (const Candidate& candidate : translation.candidates)
-          output.write(candidate_line(done, candidate));
+          output.write(cdec::format_hypothesis(
+              done, {std::string(trim(candidate.text)), candidate.features, candidate.score}));
       } else {
         output.write(translation.text() + '\n');
       }

@@ -6,6 +6,8 @@
 #include "base/fail.h"
 #include "base/strings.h"
 #include "glossary/dictionary.h"
+#include "text/hangul.h"
+#include "text/particles.h"
 
 namespace termwise {
 namespace {
@@ -18,8 +20,11 @@ std::string tidy(std::string_view text) {
   return to_nfc(result);
 }
 
-// A space counts, except beside a script that has none.
-bool space_counts(char32_t before, char32_t after) { return !is_unspaced(before) && !is_unspaced(after); }
+// A space counts, except beside a script that has none, or in which it is a matter of taste.
+bool space_counts(char32_t before, char32_t after) {
+  return !is_unspaced(before) && !is_unspaced(after) && !hangul::is_syllable(before) &&
+         !hangul::is_syllable(after);
+}
 
 std::string key_of(std::string_view source) {
   std::string key;
@@ -70,20 +75,25 @@ Matcher::Matcher(std::vector<Term> terms, std::shared_ptr<const LanguagePair> la
 // Walks the sorted keys as a trie, a token at a time, trying each token's base forms too.
 class Matcher::Search {
  public:
-  Search(const Matcher& matcher, std::string_view text, std::span<const Token> tokens)
-      : matcher_(matcher), language_(matcher.languages_->source), text_(text), tokens_(tokens) {}
+  Search(const Matcher& matcher, std::string_view text, std::span<const Token> tokens,
+         const Morphology* morphology)
+      : matcher_(matcher),
+        language_(matcher.languages_->source),
+        text_(text),
+        tokens_(tokens),
+        morphology_(morphology) {}
 
   void from(size_t first, bool starts_sentence, std::vector<Match>& matches) {
     if (tokens_[first].kind == TokenKind::kParticle) return;
-    sighting_ = {text_, tokens_, first, first, starts_sentence};
+    sighting_ = {text_, tokens_, morphology_, first, first, starts_sentence};
     candidates_.clear();
     walk(matcher_.keys_, 0, first, 0);
     // At each length: terms before hints, then the term's own form, then its own case.
     std::ranges::stable_sort(candidates_, std::greater(),
-                             [](const Candidate& c) { return std::pair(c.end, c.rank()); });
+                             [](const Candidate& c) { return std::pair(c.text_end, c.rank()); });
     const Candidate* best = nullptr;
     for (const Candidate& candidate : candidates_) {
-      if (best == nullptr || candidate.end != best->end) {
+      if (best == nullptr || candidate.text_end != best->text_end) {
         best = &candidate;
         matches.push_back(start_match(candidate));
       }
@@ -101,6 +111,7 @@ class Matcher::Search {
   struct Candidate {
     const Term* term;
     size_t end;
+    size_t text_end;
     Reading reading;
     unsigned inflections;
     bool own_case;
@@ -110,13 +121,16 @@ class Matcher::Search {
 
   Match start_match(const Candidate& candidate) {
     sighting_.inflections = candidate.inflections;
-    Constraint constraint{.span = {tokens_[sighting_.first].begin, tokens_[candidate.end - 1].end},
+    Constraint constraint{.span = {tokens_[sighting_.first].begin, candidate.text_end},
                           .word_class = word_class_of(*candidate.term),
                           .hint = candidate.reading == Reading::kHint};
     for (const WordClass word_class :
          {WordClass::kAdjective, WordClass::kVerb, WordClass::kNoun, constraint.word_class}) {
       if (sighting_.inflected_as(word_class)) constraint.inflection = word_class;
     }
+    if (candidate.end < tokens_.size() && tokens_[candidate.end].kind == TokenKind::kParticle &&
+        language_.lists("plural", tokens_[candidate.end].in(text_)))
+      constraint.inflection = WordClass::kNoun;
     return {constraint, {}};
   }
 
@@ -133,11 +147,16 @@ class Matcher::Search {
     if (keys.empty() || index == tokens_.size()) return;
     const std::string word = fold(tokens_[index].in(text_));
     if (depth > 0 && tokens_[index - 1].end < tokens_[index].begin &&
-        space_counts(last_char(tokens_[index - 1].in(text_)), first_char(word))) {
+        space_counts(last_char(tokens_[index - 1].in(text_)), first_char(word)))
       keys = narrow(keys, depth++, " ");
-    }
     if (const auto same = narrow(keys, depth, word); !same.empty())
       walk(same, depth + word.size(), index + 1, inflections);
+    for (const std::string& form : sighting_.dictionary_forms(index)) {
+      if (form != word)
+        walk(narrow(keys, depth, form), depth + form.size(), index + 1,
+             inflections | 1U << static_cast<unsigned>(WordClass::kVerb));
+    }
+    if (tokens_[index].conjugated) try_as_noun(keys, depth, index);
     if (tokens_[index].kind != TokenKind::kWord && tokens_[index].kind != TokenKind::kIdentifier) return;
     std::map<std::string, unsigned> bases;
     for (const WordForm& base : language_.bases(word)) {
@@ -153,28 +172,58 @@ class Matcher::Search {
     }
   }
 
-  void note(const Term& term, size_t end, unsigned inflections) {
+  // A noun that the lexicon lacks can pass for a verb together with its particle, as 프라하는 does. A term
+  // that is too long to be there by chance overrules that.
+  void try_as_noun(std::span<const Key> keys, size_t depth, size_t index) {
+    const std::string_view word = tokens_[index].in(text_);
+    const size_t particle = trailing_particle(word, language_);
+    const std::string_view stem = word.substr(0, word.size() - particle);
+    if (particle == 0 || (depth == 0 && count_chars(stem) < 3)) return;
+    for (const Key& key : narrow(keys, depth, stem)) {
+      if (key.text.size() > depth + stem.size()) break;
+      note(matcher_.terms_[key.term], index + 1, 0, particle);
+    }
+  }
+
+  // Korean words may be written together or apart, but a lone syllable is a word of its own unless the term
+  // says so.
+  bool joins_by_chance(const Term& term, size_t end) const {
+    const auto is_syllable = [&](size_t i) {
+      return tokens_[i].size() == hangul::kSyllableBytes && tokens_[i].kind == TokenKind::kWord &&
+             hangul::is_syllable(first_char(tokens_[i].in(text_)));
+    };
+    for (size_t i = sighting_.first + 1; i < end && !contains(term.source, ' '); ++i) {
+      if (tokens_[i - 1].end < tokens_[i].begin && (is_syllable(i - 1) || is_syllable(i))) return true;
+    }
+    return false;
+  }
+
+  void note(const Term& term, size_t end, unsigned inflections, size_t particle = 0) {
+    if (joins_by_chance(term, end)) return;
     sighting_.end = end;
     sighting_.inflections = inflections;
     const bool always = matcher_.binding_ == Binding::kAlways;
     const Reading reading =
         always ? Reading::kTerm : judge(term, sighting_, *matcher_.languages_, matcher_.typed_with_capitals_);
     const bool own_case = is_upper(first_char(term.source)) == is_upper(first_char(sighting_.written()));
-    if (reading != Reading::kAnotherWord) candidates_.push_back({&term, end, reading, inflections, own_case});
+    if (reading != Reading::kAnotherWord)
+      candidates_.push_back({&term, end, tokens_[end - 1].end - particle, reading, inflections, own_case});
   }
 
   const Matcher& matcher_;
   const Language& language_;
   std::string_view text_;
   std::span<const Token> tokens_;
+  const Morphology* morphology_;
   Sighting sighting_;
   std::vector<Candidate> candidates_;
 };
 
 std::vector<Match> Matcher::find_all(std::string_view text, std::span<const Token> tokens,
-                                     const std::vector<bool>& sentence_starts) const {
+                                     const std::vector<bool>& sentence_starts,
+                                     const Morphology* morphology) const {
   std::vector<Match> matches;
-  Search search(*this, text, tokens);
+  Search search(*this, text, tokens, morphology);
   bool at_start = false;  // an opening quote or a tag does not use up the start of a sentence
   for (size_t i = 0; i < tokens.size(); ++i) {
     at_start = at_start || sentence_starts[i];

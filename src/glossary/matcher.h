@@ -27,9 +27,10 @@ class Matcher {
   const std::vector<Term>& terms() const { return terms_; }
   const LanguagePair& languages() const { return *languages_; }
 
-  // Every match in NFC text, by start and then longest first. They may overlap.
+  // Every match in NFC text, by start and then longest first. They may overlap. `morphology` is the one that
+  // made the tokens, if any did.
   std::vector<Match> find_all(std::string_view text, std::span<const Token> tokens,
-                              const std::vector<bool>& sentence_starts) const;
+                              const std::vector<bool>& sentence_starts, const Morphology* morphology) const;
 
  private:
   struct Key {

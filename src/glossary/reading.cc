@@ -64,6 +64,7 @@ class Judge {
       return only_as_verb && (dictionary_ != nullptr || word_class == WordClass::kNoun) ? Reading::kHint
                                                                                         : Reading::kTerm;
     }
+    if (stated == WordClass::kNoun && before_verb_suffix()) return Reading::kHint;
     if (!one_word_ || seen_.first == 0) return Reading::kTerm;
     const std::string before = fold(seen_.tokens[seen_.first - 1].in(seen_.text));
     if (stated == WordClass::kVerb)
@@ -90,6 +91,11 @@ class Judge {
     return true;
   }
 
+  bool before_verb_suffix() const {
+    const auto makes_verb = [&](const std::string& form) { return language_.lists("verb-suffixes", form); };
+    return seen_.end < seen_.tokens.size() && seen_.tokens[seen_.end].kind == TokenKind::kParticle &&
+           std::ranges::any_of(seen_.dictionary_forms(seen_.end), makes_verb);
+  }
   bool is_function_word() const { return language_.lists("function-words", lower_); }
   bool is_common_word() const { return dictionary_ == nullptr || dictionary_->has(lower_); }
   bool is_name() const {

@@ -16,6 +16,7 @@ enum class Reading : uint8_t { kAnotherWord, kHint, kTerm };
 struct Sighting {
   std::string_view text;
   std::span<const Token> tokens;  // of the whole text
+  const Morphology* morphology = nullptr;
   size_t first = 0;
   size_t end = 0;
   bool starts_sentence = false;
@@ -23,6 +24,10 @@ struct Sighting {
   unsigned inflections = 0;
 
   std::string_view written() const { return Span{tokens[first].begin, tokens[end - 1].end}.in(text); }
+  std::vector<std::string> dictionary_forms(size_t token) const {
+    return tokens[token].conjugated ? morphology->dictionary_forms(tokens[token].in(text))
+                                    : std::vector<std::string>();
+  }
   bool inflected_as(WordClass word_class) const {
     return (inflections >> static_cast<unsigned>(word_class) & 1) != 0;
   }

@@ -45,8 +45,10 @@ struct BitextArrays {
   Bitext view() const { return {words, source, target}; }
 };
 
-// No rule will hold a target word that is `barred`.
-BitextArrays make_bitext(const Text& source, const Text& target, const Rows<align::Link>& links,
-                         const std::vector<bool>& barred);
+// Each pair stands in it once for each alignment, so that their rules are pooled. No rule will hold a target
+// word that is `barred`. Without `markers`, none will hold a sentence marker together with a word.
+BitextArrays make_bitext(const Text& source, const Text& target,
+                         std::span<const Rows<align::Link>> alignments, const std::vector<bool>& barred,
+                         bool markers = true);
 
 }  // namespace termwise::hiero

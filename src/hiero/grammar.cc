@@ -5,24 +5,26 @@
 
 namespace termwise::hiero {
 
-GrammarLimits GrammarLimits::for_corpus(size_t words) {
-  const auto frequent = static_cast<uint32_t>(std::max<size_t>(50, words / 100000));
-  return {frequent, std::max(500U, 2 * frequent)};
+GrammarLimits GrammarLimits::for_corpus(size_t words, size_t alignments) {
+  const auto frequent = static_cast<uint32_t>(std::max(50 * alignments, words / 100000));
+  return {frequent, std::max(static_cast<uint32_t>(500 * alignments), 2 * frequent)};
 }
 
 Grammar::Grammar(const Path& path) : file_(path, kGrammarFormat), source_words_(file_), target_words_(file_) {
   bitext_ = {file_.next<WordId>(), file_.next<SourceToken>(), file_.next<TargetToken>()};
   const std::span<const GrammarLimits> limits = file_.next<GrammarLimits>();
+  const std::span<const GrammarShape> shape = file_.next<GrammarShape>();
   suffixes_ = file_.next<uint32_t>();
   word_begin_ = file_.next<uint32_t>();
   symbols_ = file_.next<Symbol>();
   rules_ = file_.next<Rule>();
   patterns_ = file_.next<StoredPattern>();
-  if (limits.size() != 1 || word_begin_.size() != source_words_.size() + 1 ||
-      !std::has_single_bit(patterns_.size())) {
+  if (limits.size() != 1 || shape.size() != 1 || shape[0].symbols > kMostSymbols ||
+      word_begin_.size() != source_words_.size() + 1 || !std::has_single_bit(patterns_.size())) {
     file_.fail_damaged();
   }
   limits_ = limits[0];
+  shape_ = shape[0];
 }
 
 std::optional<RuleSet> Grammar::stored(uint64_t key) const {

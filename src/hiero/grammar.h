@@ -16,7 +16,8 @@ struct GrammarLimits {
   // only if that has no more occurrences than this. What is lost are chance meetings of common words.
   uint32_t anchor;
 
-  static GrammarLimits for_corpus(size_t words);
+  // `words` counts each of the corpus's `alignments`.
+  static GrammarLimits for_corpus(size_t words, size_t alignments = 1);
 };
 
 struct StoredPattern {
@@ -28,7 +29,7 @@ struct StoredPattern {
 constexpr ArrayFormat kGrammarFormat{"grammar", 1};
 
 void write_grammar(const Path& path, const Vocabulary& source, const Vocabulary& target, const Bitext& bitext,
-                   GrammarLimits limits, const Progress& progress = no_progress);
+                   GrammarLimits limits, GrammarShape shape = {}, const Progress& progress = no_progress);
 
 class Grammar {
  public:
@@ -36,8 +37,15 @@ class Grammar {
 
   const Vocabulary& source_words() const { return source_words_; }
   const Vocabulary& target_words() const { return target_words_; }
+  const GrammarShape& shape() const { return shape_; }
   const Bitext& bitext() const { return bitext_; }
   size_t count(WordId word) const { return word_begin_[word + 1] - word_begin_[word]; }
+
+  // kUnknownWord for a word that the corpus lacks.
+  WordId find(std::string_view word) const {
+    const WordId id = source_words_.find(word);
+    return count(id) > 0 ? id : kUnknownWord;
+  }
 
   // Target words for each source word, without the markers.
   double length_ratio() const {
@@ -61,7 +69,8 @@ class Grammar {
   Vocabulary target_words_;
   Bitext bitext_;
   GrammarLimits limits_{};
-  std::span<const uint32_t> suffixes_;    // positions, sorted by their next five words
+  GrammarShape shape_;
+  std::span<const uint32_t> suffixes_;    // positions, sorted by their next kMostSymbols words
   std::span<const uint32_t> word_begin_;  // where each word's suffixes start
   std::span<const Symbol> symbols_;
   std::span<const Rule> rules_;

@@ -101,7 +101,7 @@ class PatternGrowth {
 
 // One table for each frequent first word.
 std::vector<Table> score_frequent_patterns(const Bitext& bitext, SuffixArray& index, uint32_t frequent,
-                                           const Progress& progress) {
+                                           const Pattern& root, const Progress& progress) {
   const size_t words = index.word_begin.size() - 1;
   std::vector<WordId> roots;
   for (WordId word = 0; word < words; ++word) {
@@ -115,7 +115,7 @@ std::vector<Table> score_frequent_patterns(const Bitext& bitext, SuffixArray& in
     for (const uint32_t position : index.of(roots[i])) occurrences.push_back({position, 1});
     // In the order of the corpus, memory is read in one direction and samples are spread over the documents.
     std::ranges::sort(occurrences, {}, &Occurrence::begin);
-    workers.borrow()->grow(Pattern().extended(roots[i], false), occurrences, tables[i]);
+    workers.borrow()->grow(root.extended(roots[i], false), occurrences, tables[i]);
   });
   return tables;
 }
@@ -123,9 +123,10 @@ std::vector<Table> score_frequent_patterns(const Bitext& bitext, SuffixArray& in
 }  // namespace
 
 void write_grammar(const Path& path, const Vocabulary& source, const Vocabulary& target, const Bitext& bitext,
-                   GrammarLimits limits, const Progress& progress) {
+                   GrammarLimits limits, GrammarShape shape, const Progress& progress) {
   SuffixArray index(bitext, source.size());
-  std::vector<Table> tables = score_frequent_patterns(bitext, index, limits.frequent, progress);
+  std::vector<Table> tables =
+      score_frequent_patterns(bitext, index, limits.frequent, Pattern::empty(shape), progress);
   ArrayWriter file(path, kGrammarFormat);
   source.write(file);
   target.write(file);
@@ -133,6 +134,7 @@ void write_grammar(const Path& path, const Vocabulary& source, const Vocabulary&
   file.add(bitext.source);
   file.add(bitext.target);
   file.add(std::array{limits});
+  file.add(std::array{shape});
   file.add(index.suffixes);
   file.add(index.word_begin);
 

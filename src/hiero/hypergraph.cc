@@ -47,6 +47,7 @@ void KBest::push(State& state, const Edge& edge, std::array<uint32_t, kMostGaps>
 
 Derivation KBest::build(const Candidate& candidate) const {
   Derivation result{{}, candidate.edge->features, candidate.score};
+  if (candidate.edge->origin.label != 0) result.origins.push_back(candidate.edge->origin);
   for (const Symbol symbol : graph_.targets[candidate.edge->target]) {
     if (!symbol.is_gap()) {
       result.words.push_back(symbol.word);
@@ -55,6 +56,7 @@ Derivation KBest::build(const Candidate& candidate) const {
     const Derivation& part =
         states_[candidate.edge->tails[symbol.gap_index()]].best[candidate.ranks[symbol.gap_index()]];
     result.words.insert(result.words.end(), part.words.begin(), part.words.end());
+    result.origins.insert(result.origins.end(), part.origins.begin(), part.origins.end());
     std::ranges::transform(result.features, part.features, result.features.begin(), std::plus());
   }
   return result;

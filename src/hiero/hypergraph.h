@@ -8,11 +8,18 @@
 
 namespace termwise::hiero {
 
+// The label of an application in the chart, and the rank of one of its options.
+struct Origin {
+  uint32_t label = 0;
+  uint32_t rank = 0;
+};
+
 struct Edge {
   std::array<uint32_t, kMostGaps> tails{};  // nodes, in the order of the source
   uint32_t arity = 0;
   uint32_t target = 0;  // a row of the graph's targets
   Features features{};
+  Origin origin;
 };
 
 // Tails come before their heads, and the last node is the goal.
@@ -27,6 +34,7 @@ struct Derivation {
   std::vector<WordId> words;  // with the sentence markers
   Features features{};
   float score = 0;
+  std::vector<Origin> origins;  // of the edges that have a label
 };
 
 // Finds derivations with different words lazily, from the best down.

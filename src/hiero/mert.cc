@@ -56,14 +56,14 @@ std::array<double, kBins> smoothed(const ErrorSurface& surface) {
   return result;
 }
 
-std::vector<Features> directions(std::span<const TuningSentence> sentences, const Features& weights,
-                                 Random& random) {
+std::vector<Features> directions(const Objective& objective, const Features& weights, Random& random) {
   Features reach{};  // of the features that occur
-  for (const TuningSentence& sentence : sentences) {
+  for (const TuningSentence& sentence : objective.sentences) {
     for (const Edge& edge : sentence.graphs.back().nodes.items()) {
       for (size_t f = 0; f < kFeatureCount; ++f) reach[f] = edge.features[f] != 0 ? kReach[f] : reach[f];
     }
   }
+  for (const Feature feature : objective.fixed) reach[feature] = 0;
   // Scaling all the other weights is the search along the language model's.
   std::vector<Features> result(1 + kRandomDirections);
   for (size_t f = 0; f < kFeatureCount; ++f) {
@@ -140,7 +140,7 @@ Features optimize(const Objective& objective, const Features& start, Random& ran
   Features average = start;
   for (size_t sweep = 0; sweep < sweeps; ++sweep) {
     Features weights = start;
-    const std::vector<Features> lines = directions(objective.sentences, weights, random);
+    const std::vector<Features> lines = directions(objective, weights, random);
     for (size_t i = 0; i < lines.size(); ++i) {
       progress(static_cast<double>(sweep * lines.size() + i) / static_cast<double>(sweeps * lines.size()));
       std::array<double, kBins> gains = smoothed(ErrorSurface::along(objective, weights, lines[i]));

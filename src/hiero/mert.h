@@ -18,6 +18,7 @@ struct TuningSentence {
 struct Objective {
   std::vector<TuningSentence> sentences;
   Features prior{};
+  std::vector<Feature> fixed;  // their weights do not move
   // The brevity penalty takes the references to be this much longer than they are.
   double length_factor = 1;
 

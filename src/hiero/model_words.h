@@ -1,6 +1,5 @@
 // How the statistical models spell tokens. A protected token is known to them only by its class, so that "%s"
-// and
-// "{name}" share their statistics and rules.
+// and "{name}" share their statistics and rules.
 #pragma once
 
 #include "text/tokenizer.h"

@@ -13,10 +13,4 @@ Models::Models(const Path& grammar, const std::vector<Path>& language_models) : 
   for (WordId word = 0; word < words.size(); ++word) target_lm_words_.push_back(lm_words(words[word]));
 }
 
-Models::LmWords Models::lm_words(std::string_view word) const {
-  LmWords ids{};
-  for (size_t i = 0; i < language_models_.size(); ++i) ids[i] = language_models_[i].vocabulary().find(word);
-  return ids;
-}
-
 }  // namespace termwise::hiero

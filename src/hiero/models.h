@@ -2,7 +2,7 @@
 #pragma once
 
 #include "hiero/grammar.h"
-#include "lm/model.h"
+#include "hiero/option.h"
 
 namespace termwise::hiero {
 
@@ -13,9 +13,7 @@ class Models {
   const Grammar& grammar() const { return grammar_; }
   const std::vector<lm::Model>& language_models() const { return language_models_; }
 
-  // One word's number in each language model.
-  using LmWords = std::array<WordId, kMostLanguageModels>;
-  LmWords lm_words(std::string_view word) const;
+  LmWords lm_words(std::string_view word) const { return hiero::lm_words(language_models_, word); }
   // By the grammar's number for a target word.
   const std::vector<LmWords>& target_lm_words() const { return target_lm_words_; }
   bool knows_target(std::string_view word) const { return lm_words(word) != LmWords{}; }

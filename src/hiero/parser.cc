@@ -5,19 +5,20 @@
 
 namespace termwise::hiero {
 
-void Parser::parse(Input& input) {
+const Chart& Parser::parse(Input& input) {
   input_ = &input;
   arena_.clear();
   rules_.start(input);
   measure();
   for (const Offer& offer : input.offers) {
-    const Option option = rules_.option_for(offer);
-    cells_[cell(offer.begin, offer.end)].push_back({arena_.copy<Option>({&option, 1}), {}, 0, 0});
+    const Option option = rules_.scorer().option(offer.target, nullptr, &offer.features);
+    chart_.add(offer.begin, offer.end, {arena_.copy<Option>({&option, 1}), {}, 0, 0});
   }
   for (uint32_t begin = 0; begin + 1 < nodes_; ++begin) {
     if (inside_bound_[begin] == 0) extend({&rules_.root(), {begin, begin}, {}, {}, 0}, begin);
   }
   rules_.learn_local_words(input);
+  return chart_;
 }
 
 void Parser::measure() {
@@ -33,20 +34,12 @@ void Parser::measure() {
   }
   std::partial_sum(first_arc_.begin(), first_arc_.end(), first_arc_.begin());
   for (uint32_t node = nodes_ - 1; node-- > 0;) depth[node] = std::min(depth[node], depth[node + 1]);
-  reach_.resize(nodes_);
-  for (uint32_t node = 0; node < nodes_; ++node) {
-    reach_[node] = static_cast<uint32_t>(std::ranges::upper_bound(depth, depth[node] + kLongestSpan) -
-                                         depth.begin() - 1);
-  }
-  for (const Offer& offer : input_->offers) reach_[offer.begin] = std::max(reach_[offer.begin], offer.end);
-  first_cell_.assign(1, 0);
-  for (uint32_t node = 0; node < nodes_; ++node) {
-    // Whatever lies inside a span must be a span too.
-    if (node > 0) reach_[node] = std::max(reach_[node], reach_[node - 1]);
-    first_cell_.push_back(first_cell_.back() + reach_[node] - node);
-  }
-  cells_.resize(std::max<size_t>(cells_.size(), cells()));
-  for (uint32_t i = 0; i < cells(); ++i) cells_[i].clear();
+  std::vector<uint32_t> reach(nodes_);
+  for (uint32_t node = 0; node < nodes_; ++node)
+    reach[node] = static_cast<uint32_t>(
+        std::ranges::upper_bound(depth, depth[node] + rules_.grammar().shape().span) - depth.begin() - 1);
+  for (const Offer& offer : input_->offers) reach[offer.begin] = std::max(reach[offer.begin], offer.end);
+  chart_.reset(std::move(reach));
 
   bound_from_.assign(nodes_, LocalWord::kNoBound);
   inside_bound_.assign(nodes_, 0);
@@ -65,7 +58,7 @@ void Parser::measure() {
 // Matches one more word, on an arc that leaves `from`. What lies between the item and that node is a gap.
 void Parser::extend(const Item& item, uint32_t from) {
   const bool gap = from > item.span.end;
-  const uint32_t limit = reach_[item.span.begin];
+  const uint32_t limit = chart_.reach(item.span.begin);
   for (uint32_t a = first_arc_[from]; a < first_arc_[from + 1]; ++a) {
     const Arc& arc = input_->lattice.arcs[a];
     const PatternRules* rules = arc.to <= limit ? rules_.extend(*item.rules, arc.word, gap) : nullptr;
@@ -92,11 +85,11 @@ void Parser::apply(const Item& item) {
     if (options.empty()) continue;
     // Gaps stay clear of the sentence markers, on the first arc and the last.
     const uint32_t left = (edges & kLeftGap) != 0 ? 1 : 0;
-    for (uint32_t first = begin - left; first >= left && reach_[first] >= end; --first) {
+    for (uint32_t first = begin - left; first >= left && chart_.reach(first) >= end; --first) {
       if ((edges & kRightGap) == 0) {
         add(item, options, {first, end});
       } else {
-        for (uint32_t last = end + 1; last <= std::min(reach_[first], nodes_ - 2); ++last)
+        for (uint32_t last = end + 1; last <= std::min(chart_.reach(first), nodes_ - 2); ++last)
           add(item, options, {first, last});
       }
       if (left == 0) break;
@@ -113,9 +106,8 @@ void Parser::add(const Item& item, Options options, Range span) {
   if (span.end > item.span.end) gaps[arity++] = {item.span.end, span.end};
   if (ordered_before_[span.end] - ordered_before_[span.begin] > 1) options = in_order(options, gaps);
   if (options.empty()) return;
-  Application& application = cells_[cell(span.begin, span.end)].emplace_back(
-      options, std::array<uint32_t, 2>{}, arity, item.lattice_score);
-  for (uint32_t i = 0; i < arity; ++i) application.gaps[i] = cell(gaps[i].begin, gaps[i].end);
+  Application& application = chart_.add(span.begin, span.end, {options, {}, arity, item.lattice_score});
+  for (uint32_t i = 0; i < arity; ++i) application.gaps[i] = chart_.cell(gaps[i].begin, gaps[i].end);
 }
 
 // The options that translate the bounds among the item's words as prescribed.
@@ -147,8 +139,8 @@ Options Parser::in_order(Options options, std::span<const Range> gaps) {
       Range source{};
       if (symbol.is_gap()) {
         source = gaps[symbol.gap_index()];
-      } else if (symbol.word >= rules_.first_local_word()) {
-        const int bound = input_->local_words[symbol.word - rules_.first_local_word()].bound;
+      } else if (symbol.word >= rules_.scorer().first_local_word()) {
+        const int bound = input_->local_words[symbol.word - rules_.scorer().first_local_word()].bound;
         source = {input_->bounds[bound].begin, input_->bounds[bound].end};
       }
       if (ordered_before_[source.begin] == ordered_before_[source.end]) continue;

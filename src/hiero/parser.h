@@ -1,31 +1,17 @@
-// Chart parsing of a lattice: the hypergraph of all derivations, before any language model.
+// Chart parsing of a lattice with a model's grammar.
 #pragma once
 
+#include "hiero/chart.h"
 #include "hiero/rule_cache.h"
 
 namespace termwise::hiero {
-
-// Rules with one source side, applied to one span. A cell is the index of a span.
-struct Application {
-  Options options;
-  std::array<uint32_t, kMostGaps> gaps;  // cells
-  uint32_t arity;
-  float lattice_score;
-};
 
 class Parser {
  public:
   explicit Parser(RuleCache& rules) : rules_(rules) {}
 
   // What it finds lasts until the next call, and as long as `input`.
-  void parse(Input& input);
-
-  uint32_t nodes() const { return nodes_; }
-  // The last node that a span from `begin` can reach.
-  uint32_t reach(uint32_t begin) const { return reach_[begin]; }
-  uint32_t cell(uint32_t begin, uint32_t end) const { return first_cell_[begin] + end - begin - 1; }
-  uint32_t cells() const { return first_cell_.back(); }
-  std::span<const Application> applications(uint32_t cell) const { return cells_[cell]; }
+  const Chart& parse(Input& input);
 
  private:
   struct Range {
@@ -52,12 +38,10 @@ class Parser {
   Input* input_ = nullptr;
   uint32_t nodes_ = 0;
   std::vector<uint32_t> first_arc_;
-  std::vector<uint32_t> reach_;
-  std::vector<uint32_t> first_cell_;
   std::vector<int> bound_from_;           // the bound of the arc that leaves each node
   std::vector<char> inside_bound_;        // no span starts or ends at these nodes
   std::vector<uint32_t> ordered_before_;  // the number of ordered bounds before each node
-  std::vector<std::vector<Application>> cells_;
+  Chart chart_;
   Arena arena_;
   std::vector<Option> kept_;
   std::vector<Symbol> target_;

@@ -10,20 +10,23 @@ namespace termwise::hiero {
 struct Pattern {
   std::array<WordId, kMostSymbols> words{};
   uint8_t size = 0;
-  uint8_t gaps_before = 0;  // bit i: a gap stands before word i
+  uint8_t gaps_before = 0;   // bit i: a gap stands before word i
+  uint8_t most_symbols = 0;  // that it and its rules may have
   uint64_t key = 0;
+
+  static Pattern empty(GrammarShape shape) { return {.most_symbols = static_cast<uint8_t>(shape.symbols)}; }
 
   size_t gaps() const { return std::popcount(gaps_before); }
   size_t symbols() const { return size + gaps(); }
   bool gap_before(size_t word) const { return (gaps_before >> word & 1) != 0; }
 
   bool can_extend(bool gap) const {
-    return symbols() + (gap ? 2 : 1) <= kMostSymbols && (!gap || (size > 0 && gaps() < kMostGaps)) &&
+    return symbols() + (gap ? 2 : 1) <= most_symbols && (!gap || (size > 0 && gaps() < kMostGaps)) &&
            (size == 0 || words[size - 1] != kSentenceEnd);
   }
   bool can_have(Edges edges) const {
     const size_t more = std::popcount(static_cast<unsigned>(edges));
-    return symbols() + more <= kMostSymbols && gaps() + more <= kMostGaps &&
+    return symbols() + more <= most_symbols && gaps() + more <= kMostGaps &&
            ((edges & kLeftGap) == 0 || words[0] != kSentenceBegin) &&
            ((edges & kRightGap) == 0 || words[size - 1] != kSentenceEnd);
   }

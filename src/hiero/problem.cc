@@ -18,14 +18,16 @@ constexpr float kUnaskedInflection = -0.5F;
 // A forced rule counts as a weak rule, so that the grammar's own way to write the term is preferred.
 constexpr Rule kForcedRule{.lexical_target = -1.5F, .lexical_source = -1.5F, .count = 1, .source_count = 10};
 
+const SourceWord& first_word(const Slot& slot) { return slot[0].words[0]; }
+
 }  // namespace
 
-Problem::Problem(const SourceSentence& sentence, const Models& models, const LanguagePair& languages)
+Problem::Problem(const SourceSentence& sentence, const Models& models, const LanguagePair& languages,
+                 const SourceWords& source)
     : sentence_(sentence),
       models_(models),
       languages_(languages),
       target_words_(models.grammar().target_words()),
-      pieces_(to_pieces(sentence.text, sentence.tokens)),
       wordings_(sentence.constraints.size()),
       stand_ins_(sentence.constraints.size()) {
   const auto add_marker = [&](WordId marker) {
@@ -33,35 +35,22 @@ Problem::Problem(const SourceSentence& sentence, const Models& models, const Lan
     input_.offers.push_back({last_node_, last_node_ + 1, {Symbol::of(marker)}});
     ++last_node_;
   };
+  std::vector<Span> spans;
+  for (const Constraint& constraint : sentence.constraints) spans.push_back(constraint.span);
+  const auto is_known = [&](std::string_view word) { return models.grammar().find(word) != kUnknownWord; };
+  std::vector<Slot> slots = source.lattice(sentence.text, sentence.tokens, spans, is_known);
   add_marker(kSentenceBegin);
-  size_t token = 0;
-  for (size_t c = 0; c < sentence.constraints.size(); ++c) {
-    const Constraint& constraint = sentence.constraints[c];
-    while (sentence.tokens[token].begin < constraint.span.begin) add_token(token++);
-    const size_t first = token;
-    while (token < sentence.tokens.size() && sentence.tokens[token].end <= constraint.span.end) ++token;
-    Piece spacing = pieces_[first];
-    spacing.joins_right = pieces_[token - 1].joins_right;
-    wordings_[c] = wordings_of(constraint, spacing, languages.target);
-    if (!is_protected(constraint.kind)) {
-      const Grammar& grammar = models.grammar();
-      const std::string last =
-          source_word(pieces_[token - 1], sentence.tokens[token - 1].kind, languages.source);
-      stand_ins_[c] = target_words_[grammar.usual_translation(grammar.source_words().find(last))];
-    }
-    if (!constraint.hint) {
-      add_bound(c, first, token);
-      continue;
-    }
-    // A hint is better than nothing, for words that the grammar lacks.
-    const uint32_t begin = last_node_;
-    const size_t arcs = input_.lattice.arcs.size();
-    for (size_t i = first; i < token; ++i) add_token(i);
-    const auto is_unknown = [](const Arc& arc) { return arc.word == kUnknownWord; };
-    if (std::ranges::any_of(std::span(input_.lattice.arcs).subspan(arcs), is_unknown))
-      offer_wordings(c, begin, last_node_, LocalWord::kNoBound);
+  auto slot = slots.begin();
+  for (size_t c = 0; c < spans.size(); ++c) {
+    while (first_word(*slot).token.begin < spans[c].begin) add_slot(std::move(*slot++));
+    const auto first = slot;
+    while (slot != slots.end() && first_word(*slot).token.begin < spans[c].end) ++slot;
+    // A verb's endings are translated by the grammar, even those that have fused with it.
+    const bool is_verb = sentence.constraints[c].inflection == WordClass::kVerb;
+    while (is_verb && slot > first + 1 && first_word(slot[-1]).tag == korean::Tag::kEnding) --slot;
+    add_constraint(c, {first, slot});
   }
-  while (token < sentence.tokens.size()) add_token(token++);
+  while (slot != slots.end()) add_slot(std::move(*slot++));
   add_marker(kSentenceEnd);
   std::ranges::stable_sort(input_.lattice.arcs, {}, &Arc::from);
   input_.admit = [this](size_t bound, uint32_t words, std::span<Symbol> target) {
@@ -69,55 +58,81 @@ Problem::Problem(const SourceSentence& sentence, const Models& models, const Lan
   };
 }
 
-void Problem::add_token(size_t token) {
-  const Piece& piece = pieces_[token];
-  const TokenKind kind = sentence_.tokens[token].kind;
+void Problem::add_slot(Slot slot) {
   const Grammar& grammar = models_.grammar();
-  const std::string text = source_word(piece, kind, languages_.source);
-  WordId word = grammar.source_words().find(text);
-  if (grammar.count(word) == 0) word = kUnknownWord;
-  // An unknown word with a capital that nothing explains is a name, and stays whole.
-  const bool is_name = has_inner_capital(piece.text) || (token > 0 && is_upper(first_char(piece.text)) &&
-                                                         !languages_.source.has("capital-nouns"));
-  std::vector<std::vector<WordId>> readings;
-  if (word == kUnknownWord && kind == TokenKind::kWord && !is_name)
-    readings = readings_of(text, grammar, languages_.source);
-  const uint32_t begin = last_node_;
-  uint32_t end = begin + 1;
-  for (const std::vector<WordId>& reading : readings) end += static_cast<uint32_t>(reading.size() - 1);
-  input_.lattice.arcs.push_back({begin, end, word});
-  for (const std::vector<WordId>& reading : readings) {
-    for (uint32_t from = begin, left = static_cast<uint32_t>(reading.size()); const WordId part : reading) {
-      const uint32_t to = --left == 0 ? end : ++last_node_;
-      input_.lattice.arcs.push_back({from, to, part, -1});
-      from = to;
+  if (const SourceWord word = first_word(slot);
+      word.token.kind == TokenKind::kWord && grammar.find(word.spelling) == kUnknownWord) {
+    // An unknown word with a capital that nothing explains is a name, and stays whole.
+    const bool is_name =
+        has_inner_capital(word.piece.text) ||
+        (last_node_ > 1 && is_upper(first_char(word.piece.text)) && !languages_.source.has("capital-nouns"));
+    for (const Words reading : is_name ? std::vector<std::vector<WordId>>()
+                                       : readings_of(word.spelling, grammar, languages_.source)) {
+      SourcePath& path = slot.emplace_back(SourcePath{{}, -static_cast<float>(reading.size())});
+      for (const WordId part : reading) path.words.push_back({grammar.source_words()[part]});
     }
   }
-  last_node_ = end;
-  // A copied word touches what it touched, as in "10px", unless that is only the habit of the source's
-  // script.
-  const Piece copy = kind == TokenKind::kWord && !languages_.source.uses_spaces() ? Piece{piece.text} : piece;
-  offer(begin, end, {local({copy, copy.text, true}, LocalWord::kNoBound)}).features[kPassThrough] = 1;
+  last_node_ =
+      lay_out(slot, last_node_, [&](uint32_t from, uint32_t to, const SourceWord& word, float score) {
+        input_.lattice.arcs.push_back({from, to, grammar.find(word.spelling), score});
+        if (word.piece.text.empty()) return;
+        // A copied word touches what it touched, as in "10px", unless that is only the habit of the source's
+        // script.
+        const Piece copy = word.token.kind == TokenKind::kWord && !languages_.source.uses_spaces()
+                               ? Piece{word.piece.text}
+                               : word.piece;
+        // A particle or an ending means nothing by itself, so it is dropped instead.
+        const bool dropped = word.tag > korean::Tag::kSuffix && from > 1;
+        Features& features = offer(from, to,
+                                   dropped ? std::vector<Symbol>()
+                                           : std::vector{local({copy, copy.text, true}, LocalWord::kNoBound)})
+                                 .features;
+        features[kPassThrough] = 1;
+        features[kLattice] = score;
+      });
 }
 
-void Problem::add_bound(size_t constraint, size_t first, size_t end) {
+void Problem::add_constraint(size_t constraint, std::span<const Slot> slots) {
+  const Constraint& wanted = sentence_.constraints[constraint];
+  const Grammar& grammar = models_.grammar();
+  Piece spacing = first_word(slots.front()).piece;
+  spacing.joins_right = first_word(slots.back()).piece.joins_right;
+  wordings_[constraint] = wordings_of(wanted, spacing, languages_.target);
+  if (!is_protected(wanted.kind))
+    stand_ins_[constraint] =
+        target_words_[grammar.usual_translation(grammar.find(first_word(slots.back()).spelling))];
+  if (!wanted.hint) return add_bound(constraint, slots);
+  // A hint is better than nothing, for words that the grammar lacks.
+  const uint32_t begin = last_node_;
+  for (const Slot& slot : slots) add_slot(slot);
+  if (std::ranges::any_of(
+          slots, [&](const Slot& slot) { return grammar.find(first_word(slot).spelling) == kUnknownWord; }))
+    offer_wordings(constraint, begin, last_node_, LocalWord::kNoBound);
+}
+
+void Problem::add_bound(size_t constraint, std::span<const Slot> slots) {
   const uint32_t begin = last_node_;
   // No rule could cover a longer one, so it needs just one arc.
-  const bool fits_a_rule = end - first <= kMostSymbols;
-  for (size_t i = first; i < (fits_a_rule ? end : first + 1); ++i, ++last_node_) {
-    const std::string word = source_word(pieces_[i], sentence_.tokens[i].kind, languages_.source);
-    input_.lattice.arcs.push_back({last_node_, last_node_ + 1,
-                                   fits_a_rule ? models_.grammar().source_words().find(word) : kUnknownWord});
+  const bool fits_a_rule = slots.size() <= models_.grammar().shape().symbols;
+  for (const Slot& slot : fits_a_rule ? slots : slots.first(1)) {
+    input_.lattice.arcs.push_back(
+        {last_node_, last_node_ + 1,
+         fits_a_rule ? models_.grammar().find(first_word(slot).spelling) : kUnknownWord});
+    ++last_node_;
   }
   offer_wordings(constraint, begin, last_node_, static_cast<int>(input_.bounds.size()));
   input_.bounds.push_back(
-      {begin, last_node_, keeps_order(pieces_[first].text, sentence_.constraints[constraint].kind)});
+      {begin, last_node_,
+       keeps_order(first_word(slots[0]).piece.text, sentence_.constraints[constraint].kind)});
   constraint_of_bound_.push_back(constraint);
 }
 
 // Offers each target as it was given, and in the inflected forms that are attested.
 void Problem::offer_wordings(size_t constraint, uint32_t begin, uint32_t end, int bound) {
   const bool source_inflected = sentence_.constraints[constraint].inflection != WordClass::kUnknown;
+  // A Korean verb always has an ending, which says nothing about the target's.
+  const bool any_form = languages_.source.morphology() != nullptr &&
+                        sentence_.constraints[constraint].inflection == WordClass::kVerb;
   for (const Wording& wording : wordings_[constraint]) {
     std::vector<std::vector<Symbol>> targets(1);
     for (const Wording::Word& word : wording.words) {
@@ -142,7 +157,7 @@ void Problem::offer_wordings(size_t constraint, uint32_t begin, uint32_t end, in
     for (size_t i = 0; i < targets.size(); ++i) {
       Features& features = offer(begin, end, targets[i]).features;
       std::copy_n(features_of(kForcedRule, {}).begin(), kWords, features.begin());
-      if (targets.size() > 1 && source_inflected == (i == 0))
+      if (targets.size() > 1 && !any_form && source_inflected == (i == 0))
         features[kLattice] = i == 0 ? kMissingInflection : kUnaskedInflection;
     }
   }

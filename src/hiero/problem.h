@@ -2,6 +2,7 @@
 #pragma once
 
 #include "hiero/input.h"
+#include "hiero/source_words.h"
 #include "hiero/wordings.h"
 
 namespace termwise::hiero {
@@ -20,8 +21,9 @@ struct OutputWord {
 
 class Problem {
  public:
-  // All three must outlive it.
-  Problem(const SourceSentence& sentence, const Models& models, const LanguagePair& languages);
+  // All but `source` must outlive it.
+  Problem(const SourceSentence& sentence, const Models& models, const LanguagePair& languages,
+          const SourceWords& source);
   Problem(const Problem&) = delete;
   Problem& operator=(const Problem&) = delete;
 
@@ -30,8 +32,9 @@ class Problem {
   OutputWord word(WordId id) const;
 
  private:
-  void add_token(size_t token);
-  void add_bound(size_t constraint, size_t first, size_t end);
+  void add_slot(Slot slot);
+  void add_constraint(size_t constraint, std::span<const Slot> slots);
+  void add_bound(size_t constraint, std::span<const Slot> slots);
   void offer_wordings(size_t constraint, uint32_t begin, uint32_t end, int bound);
   Offer& offer(uint32_t begin, uint32_t end, std::vector<Symbol> target);
   Symbol local(OutputWord word, int bound);
@@ -43,7 +46,6 @@ class Problem {
   const Models& models_;
   const LanguagePair& languages_;
   const Vocabulary& target_words_;
-  std::vector<Piece> pieces_;
   std::vector<std::vector<Wording>> wordings_;  // of each constraint
   std::vector<std::string> stand_ins_;  // for each constraint, the word that the model itself would use
   std::vector<size_t> constraint_of_bound_;

@@ -9,11 +9,17 @@
 
 namespace termwise::hiero {
 
-// Words and non-terminals on a rule's source side.
-constexpr size_t kMostSymbols = 5;
+// Words and non-terminals on a rule's source side, in any grammar.
+constexpr size_t kMostSymbols = 7;
 constexpr size_t kMostGaps = 2;
-// Words that a rule and what it embeds may cover, on either side.
+// Words of the corpus that a rule and what it embeds may cover, on either side.
 constexpr size_t kLongestSpan = 15;
+
+// The defaults are those of cdec and the paper.
+struct GrammarShape {
+  uint32_t symbols = 5;  // on a rule's source side
+  uint32_t span = 15;    // words of the input that a rule may cover
+};
 
 // A symbol of a rule's target side: a word, or the first or second non-terminal of the source side.
 struct Symbol {

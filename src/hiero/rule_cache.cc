@@ -10,23 +10,22 @@ constexpr size_t kCachePatterns = size_t{1} << 20;
 
 RuleCache::RuleCache(const Models& models, const Features& weights)
     : models_(models),
-      weights_(weights),
-      target_words_(models.target_lm_words()),
-      extractor_(models.grammar().bitext()) {}
+      scorer_(models.language_models(), models.target_lm_words(), weights),
+      extractor_(models.grammar().bitext()),
+      root_{Pattern::empty(models.grammar().shape())} {}
 
 void RuleCache::start(const Input& input) {
   if (arena_.bytes() > kCacheBytes || patterns_.size() > kCachePatterns) {
     patterns_.clear();
     arena_.clear();
   }
-  local_words_.clear();
+  scorer_.clear_local_words();
   learn_local_words(input);
 }
 
 void RuleCache::learn_local_words(const Input& input) {
-  while (local_words_.size() < input.local_words.size()) {
-    local_words_.push_back(models_.lm_words(input.local_words[local_words_.size()].model_word));
-  }
+  while (scorer_.local_words() < input.local_words.size())
+    scorer_.add_local_word(input.local_words[scorer_.local_words()].model_word);
 }
 
 const PatternRules* RuleCache::extend(const PatternRules& shorter, WordId word, bool gap) {
@@ -57,7 +56,7 @@ const PatternRules* RuleCache::load(const PatternRules& shorter, WordId word, bo
   }
   options_.clear();
   for (const Rule& rule : set->rules)
-    finish(options_.emplace_back(set->symbols + rule.first_symbol, rule.length, 0, 0, &rule, nullptr));
+    options_.push_back(scorer_.option(rule.target(set->symbols), &rule, nullptr));
   std::span<Option> rest = arena_.copy<Option>(options_);
   for (size_t edges = 0; edges < result.options.size(); ++edges) {
     const std::span<Option> options = rest.first(set->sizes[edges]);
@@ -68,31 +67,6 @@ const PatternRules* RuleCache::load(const PatternRules& shorter, WordId word, bo
     rest = rest.subspan(options.size());
   }
   return arena_.copy<PatternRules>({&result, 1}).data();
-}
-
-Option RuleCache::option_for(const Offer& offer) const {
-  Option option{offer.target.data(), static_cast<uint32_t>(offer.target.size()), 0, 0, nullptr,
-                &offer.features};
-  finish(option);
-  return option;
-}
-
-void RuleCache::finish(Option& option) const {
-  option.estimate = option.score = dot(weights_, option.features());
-  for (size_t m = 0; m < models_.language_models().size(); ++m) {
-    const lm::Model& model = models_.language_models()[m];
-    lm::State state;
-    for (const Symbol symbol : option.target()) {
-      if (symbol.is_gap()) {
-        state.length = 0;
-      } else if (symbol.word == kSentenceBegin) {
-        state = model.sentence_begin();
-      } else {
-        option.estimate +=
-            weights_[kLanguageModel + m] * model.score(state, lm_word(m, symbol)).log_probability;
-      }
-    }
-  }
 }
 
 }  // namespace termwise::hiero

@@ -8,21 +8,6 @@
 
 namespace termwise::hiero {
 
-struct Option {
-  const Symbol* symbols;
-  uint32_t length;
-  float score;              // of its own features
-  float estimate;           // with what the language models say of its words alone
-  const Rule* rule;         // for a grammar rule
-  const Features* offered;  // for any other
-
-  std::span<const Symbol> target() const { return {symbols, length}; }
-  Features features() const { return rule != nullptr ? features_of(*rule, target()) : *offered; }
-};
-
-// The best estimate first.
-using Options = std::span<const Option>;
-
 struct PatternRules {
   Pattern pattern;
   bool frequent = true;
@@ -42,22 +27,16 @@ class RuleCache {
   const PatternRules& root() const { return root_; }
   // The pattern with one more word; null if the corpus does not have it.
   const PatternRules* extend(const PatternRules& shorter, WordId word, bool gap);
-  Option option_for(const Offer& offer) const;
-
-  WordId first_local_word() const { return static_cast<WordId>(target_words_.size()); }
-  WordId lm_word(size_t model, Symbol symbol) const {
-    return (symbol.word < target_words_.size() ? target_words_[symbol.word]
-                                               : local_words_[symbol.word - target_words_.size()])[model];
-  }
+  const Grammar& grammar() const { return models_.grammar(); }
+  const OptionScorer& scorer() const { return scorer_; }
+  // By key. Some are null.
+  const HashMap<uint64_t, const PatternRules*>& patterns() const { return patterns_; }
 
  private:
   const PatternRules* load(const PatternRules& shorter, WordId word, bool gap);
-  void finish(Option& option) const;
 
   const Models& models_;
-  Features weights_;
-  std::span<const Models::LmWords> target_words_;
-  std::vector<Models::LmWords> local_words_;
+  OptionScorer scorer_;
   Extractor extractor_;
   PatternRules root_;
   HashMap<uint64_t, const PatternRules*> patterns_;

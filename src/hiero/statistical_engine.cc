@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "hiero/eojeols.h"
 #include "hiero/weights.h"
 
 namespace termwise::hiero {
@@ -30,6 +31,7 @@ void copy_inner_capitals(const SourceSentence& sentence, const Language& languag
 
 StatisticalEngine::StatisticalEngine(const EngineFiles& files, const LanguagePair& languages)
     : languages_(languages),
+      source_words_(languages.source, files.segmenter),
       weights_(read_weights(files.weights)),
       decoders_([this] { return std::make_unique<Decoder>(*models_, weights_); }) {
   parallel_invoke({[&] { models_ = std::make_unique<Models>(files.grammar, files.language_models); },
@@ -46,7 +48,7 @@ std::vector<std::vector<TargetSentence>> StatisticalEngine::translate(
 std::vector<TargetSentence> StatisticalEngine::translate(const SourceSentence& sentence,
                                                          const Search& search) const {
   const auto wanted = static_cast<size_t>(search.n_best);
-  Problem problem(sentence, *models_, languages_);
+  Problem problem(sentence, *models_, languages_, source_words_);
   const Beam beam = Beam::of(search.beam > 0 ? search.beam : Beam::kDefaultPops);
   const Hypergraph graph = decoders_.borrow()->decode(problem.input(), beam, wanted > 1 ? SIZE_MAX : 0);
   KBest k_best(graph, weights_);
@@ -67,6 +69,7 @@ TargetSentence StatisticalEngine::write(const SourceSentence& sentence, const Pr
   for (const WordId id : std::span(derivation.words).subspan(1, derivation.words.size() - 2))
     words.push_back(problem.word(id));
   copy_inner_capitals(sentence, languages_.target, words);
+  if (languages_.target.has("particles")) form_eojeols(languages_.target, words);
   std::vector<Recaser::Word> casings;
   for (const OutputWord& word : words) {
     Piece seen = word.piece;

@@ -12,6 +12,7 @@ struct EngineFiles {
   std::vector<Path> language_models;
   RecaserFiles recaser;
   Path weights;
+  SegmenterFiles segmenter;
 };
 
 class StatisticalEngine : public Engine {
@@ -28,6 +29,7 @@ class StatisticalEngine : public Engine {
                        const Derivation& derivation) const;
 
   const LanguagePair& languages_;
+  SourceWords source_words_;
   std::unique_ptr<Models> models_;
   std::unique_ptr<Recaser> recaser_;
   Features weights_;

@@ -28,29 +28,28 @@ std::vector<bool> words_that(const Vocabulary& vocabulary, const Test& test) {
 }  // namespace
 
 TrainingPair make_training_pair(std::string_view source, std::string_view target,
-                                const LanguagePair& languages) {
+                                const SourceWords& source_words, const Language& target_language) {
   TrainingPair pair;
-  const std::vector<Token> from = tokenize(source, languages.source);
-  const std::vector<Token> to = tokenize(target, languages.target);
-  std::vector<Piece> source_pieces = to_pieces(source, from);
+  std::vector<SourceWord> from = source_words.best_path(source);
+  const std::vector<Token> to = tokenize(target, target_language);
   std::vector<Piece> target_pieces = to_pieces(target, to);
   std::vector<bool> copied(to.size());
   bool number_lost = false;
   for (size_t i = 0; i < from.size(); ++i) {
     // Longer pairs are dropped, so they need no links.
-    if (is_protected(from[i].kind) && std::max(from.size(), to.size()) <= align::kLongestSentence) {
-      const std::string wanted = identity(source_pieces[i], from[i].kind);
+    if (is_protected(from[i].token.kind) && std::max(from.size(), to.size()) <= align::kLongestSentence) {
+      const std::string wanted = identity(from[i].piece, from[i].token.kind);
       size_t j = 0;
-      while (j < to.size() &&
-             (copied[j] || to[j].kind != from[i].kind || identity(target_pieces[j], to[j].kind) != wanted))
+      while (j < to.size() && (copied[j] || to[j].kind != from[i].token.kind ||
+                               identity(target_pieces[j], to[j].kind) != wanted))
         ++j;
       if (j < to.size()) {
         copied[j] = true;
         pair.known_links.push_back({static_cast<uint16_t>(i), static_cast<uint16_t>(j)});
       }
-      number_lost |= j == to.size() && from[i].kind == TokenKind::kNumber;
+      number_lost |= j == to.size() && from[i].token.kind == TokenKind::kNumber;
     }
-    pair.source.push_back(source_word(std::move(source_pieces[i]), from[i].kind, languages.source));
+    pair.source.push_back(std::move(from[i].spelling));
   }
   for (size_t j = 0; j < to.size(); ++j) {
     // A small number of the target's own may be what a word means: "May" is "5월".
@@ -67,7 +66,7 @@ TrainingPair make_training_pair(std::string_view source, std::string_view target
 
 void tie_together(TrainingPair& pair) {
   const auto is_plain = [](const std::vector<std::string>& words) {
-    return words.size() <= kMostSymbols && std::ranges::none_of(words, [](const std::string& word) {
+    return words.size() <= GrammarShape().symbols && std::ranges::none_of(words, [](const std::string& word) {
              return is_class_word(Piece::parse(word).text);
            });
   };
@@ -87,9 +86,10 @@ std::vector<std::string> target_words(std::string_view text, const Language& lan
 }
 
 Rows<align::Link> align_training_text(const Text& source, const Text& target,
-                                      const Rows<align::Link>& known_links, const Progress& progress) {
+                                      const Rows<align::Link>& known_links, const align::Options& options,
+                                      const Progress& progress) {
   const auto bare = [](const std::string& word) { return Piece::parse(word).text; };
-  const Rows<align::Link> found = align::align(source.mapped(bare), target.mapped(bare), {}, progress);
+  const Rows<align::Link> found = align::align(source.mapped(bare), target.mapped(bare), options, progress);
   const std::vector<bool> source_classes = words_that(source.vocabulary, is_class_word);
   const std::vector<bool> target_classes = words_that(target.vocabulary, is_class_word);
   Rows<align::Link> result;

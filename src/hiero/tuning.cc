@@ -69,10 +69,11 @@ double length_factor(const std::vector<Lengths>& lengths, double corpus_ratio) {
 
 }  // namespace
 
-Features tune(const Models& models, const LanguagePair& languages, const std::vector<TuningExample>& examples,
-              uint64_t seed, const Progress& progress, const std::function<bool(double)>& has_time) {
+Features tune(const TuningSetup& setup, const std::vector<TuningExample>& examples, const Progress& progress,
+              const std::function<bool(double)>& has_time) {
+  const auto& [models, languages, source_words, start, fixed, seed] = setup;
   std::vector<ScoredWords> words(examples.size(), ScoredWords(languages.target));
-  Objective objective{.prior = untuned_weights(models.language_models().size())};
+  Objective objective{.prior = start, .fixed = fixed};
   std::vector<TuningSentence>& sentences = objective.sentences;
   std::vector<Lengths> lengths;
   for (size_t i = 0; i < examples.size(); ++i) {
@@ -80,7 +81,8 @@ Features tune(const Models& models, const LanguagePair& languages, const std::ve
     for (const std::string& reference : examples[i].references)
       references.push_back(words[i].of_text(reference));
     sentences.push_back({BleuReferences(references), {}});
-    Lengths& length = lengths.emplace_back(static_cast<double>(examples[i].source.tokens.size()), 0);
+    Lengths& length =
+        lengths.emplace_back(static_cast<double>(source_words.best_path(examples[i].source.text).size()), 0);
     for (const std::vector<uint32_t>& reference : references)
       length.target += static_cast<double>(reference.size()) / static_cast<double>(references.size());
   }
@@ -90,7 +92,7 @@ Features tune(const Models& models, const LanguagePair& languages, const std::ve
     const Pool<Decoder> decoders([&] { return std::make_unique<Decoder>(models, weights); });
     std::vector<BleuCounts> counts(examples.size());
     parallel_for(examples.size(), [&](size_t i) {
-      Problem problem(examples[i].source, models, languages);
+      Problem problem(examples[i].source, models, languages, source_words);
       const size_t edges = keep ? kEdgesPerWord * (examples[i].source.tokens.size() + 2) : 0;
       Hypergraph graph = decoders.borrow()->decode(problem.input(), Beam::of(Beam::kDefaultPops), edges);
       graph.targets = words[i].renumbered(graph.targets, problem);
@@ -109,13 +111,13 @@ Features tune(const Models& models, const LanguagePair& languages, const std::ve
   std::pair<double, Features> best(-1, weights);
   Random random(seed);
   for (int round = 0; round <= kRounds; ++round) {
-    const auto start = std::chrono::steady_clock::now();
+    const auto began = std::chrono::steady_clock::now();
     if (round > 0)
       weights = optimize(objective, weights, random,
                          [&](double share) { progress((round + share / 2) / (kRounds + 1)); });
     if (const double value = decode(weights, round < kRounds); value > best.first) best = {value, weights};
     // The next round has one more hypergraph to search, and the caller may want to decode once more after it.
-    if (!has_time(3 * std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count())) break;
+    if (!has_time(3 * std::chrono::duration<double>(std::chrono::steady_clock::now() - began).count())) break;
   }
   return best.second;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "hiero/models.h"
+#include "hiero/source_words.h"
 #include "text/engine.h"
 
 namespace termwise::hiero {
@@ -11,9 +12,18 @@ struct TuningExample {
   std::vector<std::string> references;  // in NFC
 };
 
-// Returns the best weights that were really decoded with, the untuned ones included. `has_time(seconds)` is
+struct TuningSetup {
+  const Models& models;
+  const LanguagePair& languages;
+  const SourceWords& source_words;
+  Features start;
+  std::vector<Feature> fixed;  // their weights stay as they start
+  uint64_t seed = 1;
+};
+
+// Returns the best weights that were really decoded with, the starting ones included. `has_time(seconds)` is
 // asked before each round, with the time that it is likely to take.
-Features tune(const Models& models, const LanguagePair& languages, const std::vector<TuningExample>& examples,
-              uint64_t seed, const Progress& progress, const std::function<bool(double)>& has_time);
+Features tune(const TuningSetup& setup, const std::vector<TuningExample>& examples, const Progress& progress,
+              const std::function<bool(double)>& has_time);
 
 }  // namespace termwise::hiero

@@ -132,10 +132,8 @@ class ArpaReader {
   float backed_off(const Reversed& words, size_t n) {
     Reversed suffix = words;
     suffix[n - 1] = 0;
-    Reversed prefix{};
-    std::copy(words.begin() + 1, words.end(), prefix.begin());
     const float probability = values(suffix, n - 1).first;
-    return probability + values(prefix, n - 1).second;
+    return probability + values(context_of(words), n - 1).second;
   }
 
   std::pair<float, float> values(const Reversed& words, size_t n) {

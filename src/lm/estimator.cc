@@ -247,11 +247,16 @@ void Estimator::estimate(const Vocabulary& vocabulary, NgramSink& sink, const Pr
   stages_->estimate(vocabulary, sink, progress);
 }
 
-void write_model(const Text& text, size_t order, const Path& path, const Workspace& workspace,
-                 const Progress& progress) {
+void estimate(const Text& text, size_t order, NgramSink& sink, const Workspace& workspace,
+              const Progress& progress) {
   Estimator estimator(order, workspace);
   for (size_t s = 0; s < text.sentences.size(); ++s) estimator.add(text.sentences[s]);
-  estimator.estimate(text.vocabulary, *model_writer(path, workspace), progress);
+  estimator.estimate(text.vocabulary, sink, progress);
+}
+
+void write_model(const Text& text, size_t order, const Path& path, const Workspace& workspace,
+                 const Progress& progress) {
+  estimate(text, order, *model_writer(path, workspace), workspace, progress);
 }
 
 }  // namespace termwise::lm

@@ -24,7 +24,10 @@ class Estimator {
   std::unique_ptr<Stages> stages_;
 };
 
-// Estimates a model of a text that is in memory, and writes its binary form.
+// Estimates a model of a text that is in memory.
+void estimate(const Text& text, size_t order, NgramSink& sink, const Workspace& workspace,
+              const Progress& progress);
+// The same, written in the binary form.
 void write_model(const Text& text, size_t order, const Path& path, const Workspace& workspace,
                  const Progress& progress = no_progress);
 

@@ -25,8 +25,61 @@ Model::Model(const Path& path, const Workspace& workspace)
   for (size_t n = 2; n <= order_; ++n) {
     const std::span<const Entry> entries = file_->next<Entry>();
     if (entries.size() <= slots[n - 1] || entries.back().key != Entry::kEmpty) file_->fail_damaged();
-    tables_[n - 2] = {entries.data(), slots[n - 1]};
+    tables_[n - 2] = {entries.data(), slots[n - 1], entries.size()};
   }
+  members_.words = Vocabulary(*file_);
+  const Words classes = file_->next<WordId>();
+  members_.classes.assign(classes.begin(), classes.end());
+  if (!classes.empty() &&
+      (classes.size() != members_.words.size() || std::ranges::max(classes) >= vocabulary_.size()))
+    file_->fail_damaged();
+}
+
+const Entry* Model::find(const Reversed& words, size_t n) const {
+  if (n == 1) return &unigrams_[words[0]];
+  if (n > order_) return nullptr;
+  const uint64_t key = ngram_key(words, n);
+  const Entry* entry = lower_bound(n - 2, key);
+  return entry->key == key ? entry : nullptr;
+}
+
+// A key gives away the sum of its first word and its suffix's key, so that key lies just below the sum. In
+// the rare case that two do, the n-gram's prefix tells which it is.
+bool Model::spell(uint64_t key, size_t n, Reversed& words) const {
+  const uint64_t sum = unextend_hash(key);
+  if (n == 2) {
+    words[0] = static_cast<WordId>((sum >> 32) - 1);
+    words[1] = static_cast<WordId>(sum);
+    return std::max(words[0], words[1]) < vocabulary_.size();
+  }
+  const Entry* suffix = lower_bound(n - 3, sum - std::min<uint64_t>(sum, vocabulary_.size() - 1));
+  for (; suffix->key <= sum && suffix->key != Entry::kEmpty; suffix = lower_bound(n - 3, suffix->key + 1)) {
+    words[n - 1] = static_cast<WordId>(sum - suffix->key);
+    if (spell(suffix->key, n - 1, words) && find(context_of(words), n - 1) != nullptr) return true;
+  }
+  return false;
+}
+
+void Model::each_ngram(size_t n, const std::function<void(const Ngram&)>& visit) const {
+  if (n > order_) return;
+  for (WordId index = 0;
+       const Entry& entry : n == 1 ? unigrams_ : std::span(tables_[n - 2].entries, tables_[n - 2].size)) {
+    if (entry.key == Entry::kEmpty) continue;
+    Ngram ngram{{index++}, entry.log_probability, entry.log_backoff};
+    if (n > 1 && !spell(entry.key, n, ngram.words)) file_->fail_damaged();
+    visit(ngram);
+  }
+}
+
+void Model::write(NgramSink& sink) const {
+  std::vector<uint64_t> counts{vocabulary_.size()};
+  for (size_t n = 2; n <= order_; ++n) counts.push_back(tables_[n - 2].slots / 2);
+  sink.begin(vocabulary_, counts);
+  for (size_t n = 1; n <= order_; ++n) {
+    sink.begin_order(n);
+    each_ngram(n, [&](const Ngram& ngram) { sink.add(ngram); });
+  }
+  sink.commit();
 }
 
 // One order at a time over a block of words: the lookups of a pass do not depend on each other, so their

@@ -1,6 +1,7 @@
 // A back-off language model in memory-mapped hash tables, one for each order.
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "lm/ngram.h"
@@ -35,6 +36,12 @@ inline size_t home_slot(uint64_t key, size_t slots) {
 // The key of a unigram, which only serves to make longer ones.
 inline uint64_t word_key(WordId word) { return (uint64_t{word} + 1) << 32; }
 
+inline uint64_t ngram_key(const Reversed& words, size_t n) {
+  uint64_t key = word_key(words[0]);
+  for (size_t i = 1; i < n; ++i) key = extend_hash(key, words[i]);
+  return key;
+}
+
 constexpr ArrayFormat kModelFormat{"language-model", 1};
 
 class Model {
@@ -44,6 +51,12 @@ class Model {
 
   size_t order() const { return order_; }
   const Vocabulary& vocabulary() const { return vocabulary_; }
+  // Null unless its n-grams are of word classes.
+  const Members* members() const { return members_.classes.empty() ? nullptr : &members_; }
+  // The number by which a word is scored.
+  WordId number_of(std::string_view word) const {
+    return members() == nullptr ? vocabulary_.find(word) : members_.classes[members_.words.find(word)];
+  }
   State sentence_begin() const { return {{kSentenceBegin}, {unigrams_[kSentenceBegin].log_backoff}, 1}; }
 
   // log10 p(word | state). Moves the state past the word.
@@ -78,10 +91,17 @@ class Model {
   // this is faster than score().
   void score_text(Words text, std::span<float> log_probabilities) const;
 
+  // The entry of the first `n` words; null if the model lacks it.
+  const Entry* find(const Reversed& words, size_t n) const;
+  // Visits the n-grams of one order.
+  void each_ngram(size_t n, const std::function<void(const Ngram&)>& visit) const;
+  void write(NgramSink& sink) const;
+
  private:
   struct Table {
     const Entry* entries;
     size_t slots;
+    size_t size;
   };
 
   const Entry* home(size_t table, uint64_t key) const {
@@ -98,8 +118,11 @@ class Model {
     return entry;
   }
 
+  bool spell(uint64_t key, size_t n, Reversed& words) const;
+
   std::unique_ptr<ArrayReader> file_;
   Vocabulary vocabulary_;
+  Members members_;
   uint32_t order_ = 0;
   std::span<const Entry> unigrams_;
   std::array<Table, kHighestOrder - 1> tables_{};  // from bigrams up

@@ -12,8 +12,8 @@ struct ByKey {
 
 class ModelWriter : public NgramSink {
  public:
-  ModelWriter(const Path& path, Workspace workspace)
-      : file_(path, kModelFormat), workspace_(std::move(workspace)) {}
+  ModelWriter(const Path& path, Workspace workspace, Members members)
+      : file_(path, kModelFormat), workspace_(std::move(workspace)), members_(std::move(members)) {}
 
   void begin(const Vocabulary& vocabulary, const std::vector<uint64_t>& counts) override {
     vocabulary.write(file_);
@@ -28,13 +28,13 @@ class ModelWriter : public NgramSink {
   }
 
   void add(const Ngram& ngram) override {
-    uint64_t key = word_key(ngram.words[0]);
-    for (size_t i = 1; i < order_; ++i) key = extend_hash(key, ngram.words[i]);
-    entries_->push({key, ngram.log_probability, ngram.log_backoff});
+    entries_->push({ngram_key(ngram.words, order_), ngram.log_probability, ngram.log_backoff});
   }
 
   void commit() override {
     end_order();
+    members_.words.write(file_);
+    file_.add(members_.classes);
     file_.commit();
   }
 
@@ -59,6 +59,7 @@ class ModelWriter : public NgramSink {
 
   ArrayWriter file_;
   Workspace workspace_;
+  Members members_;
   std::vector<uint64_t> slots_;
   size_t order_ = 0;
   std::unique_ptr<Sorter<Entry, ByKey>> entries_;
@@ -66,8 +67,8 @@ class ModelWriter : public NgramSink {
 
 }  // namespace
 
-std::unique_ptr<NgramSink> model_writer(const Path& path, const Workspace& workspace) {
-  return std::make_unique<ModelWriter>(path, workspace);
+std::unique_ptr<NgramSink> model_writer(const Path& path, const Workspace& workspace, Members members) {
+  return std::make_unique<ModelWriter>(path, workspace, std::move(members));
 }
 
 }  // namespace termwise::lm

@@ -8,6 +8,6 @@
 namespace termwise::lm {
 
 // It sorts in a quarter of the workspace's memory.
-std::unique_ptr<NgramSink> model_writer(const Path& path, const Workspace& workspace);
+std::unique_ptr<NgramSink> model_writer(const Path& path, const Workspace& workspace, Members members = {});
 
 }  // namespace termwise::lm

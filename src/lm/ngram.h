@@ -1,6 +1,7 @@
 // N-grams on their way from an estimator or an ARPA file to a model file.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <vector>
@@ -16,11 +17,24 @@ constexpr size_t kHighestOrder = 6;
 // The words of an n-gram from last to first, then zeros. Sorting these groups n-grams by suffix.
 using Reversed = std::array<WordId, kHighestOrder>;
 
+// Without its last word.
+inline Reversed context_of(const Reversed& words) {
+  Reversed context{};
+  std::copy(words.begin() + 1, words.end(), context.begin());
+  return context;
+}
+
 // Logarithms are to base 10, as in ARPA files.
 struct Ngram {
   Reversed words{};
   float log_probability = 0;
   float log_backoff = 0;
+};
+
+// For a model whose n-grams are of word classes: the words, and the class of each.
+struct Members {
+  Vocabulary words;
+  std::vector<WordId> classes;
 };
 
 // How much memory sorting may take, and where the rest goes.

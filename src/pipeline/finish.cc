@@ -11,8 +11,6 @@
 namespace termwise {
 namespace {
 
-constexpr size_t kLongestParticle = 4;
-
 // Replaces a span that is not partly inside a place. Places that hold it grow with it, and later ones move.
 void replace(TargetSentence& target, Span span, std::string_view text) {
   target.text.replace(span.begin, span.size(), text);
@@ -116,13 +114,11 @@ class Capitals {
 };
 
 void make_particle_agree(TargetSentence& target, Span place, const Language& language) {
-  const std::string_view rest = std::string_view(target.text).substr(place.end);
-  for (size_t length = kLongestParticle; length > 0; --length) {
-    const std::string_view particle = first_chars(rest, length);
-    if (!is_particle(particle, language)) continue;
-    const std::string agreeing(agreeing_particle(place.in(target.text), particle, language));
-    return replace(target, {place.end, place.end + particle.size()}, agreeing);
-  }
+  const auto [size, particle] =
+      agreeing_particle(place.in(target.text), std::string_view(target.text).substr(place.end), language);
+  const Span old{place.end, place.end + size};
+  if (std::ranges::none_of(target.places, [&](const Place& other) { return other.span.overlaps(old); }))
+    replace(target, old, particle);
 }
 
 // Makes "a" or "an" fit a term that the model did not choose.

@@ -4,6 +4,7 @@
 
 #include "base/fail.h"
 #include "base/parallel.h"
+#include "base/strings.h"
 
 namespace termwise {
 namespace {
@@ -33,13 +34,21 @@ void check(const Path& path, const Json& expected) {
 
 }  // namespace
 
-hiero::EngineFiles statistical_files(const Path& folder, bool with_mono, const std::string& prefix) {
-  hiero::EngineFiles files{folder / (prefix + "grammar.bin"),
-                           {folder / (prefix + "target.lm")},
-                           {folder / (prefix + "recaser.lm"), folder / (prefix + "recaser-shapes.lm")},
-                           folder / "weights.txt"};
-  if (with_mono) files.language_models.push_back(folder / "mono.lm");
-  return files;
+hiero::EngineFiles Manifest::engine_files(const Path& folder, const std::string& prefix) const {
+  hiero::EngineFiles result{folder / (prefix + "grammar.bin"),
+                            {folder / (prefix + "target.lm")},
+                            {folder / (prefix + "recaser.lm"), folder / (prefix + "recaser-shapes.lm")},
+                            folder / "weights.txt",
+                            {folder / "morphemes.lm", morphemes}};
+  if (contains(files, kMonoModel)) result.language_models.push_back(folder / kMonoModel);
+  if (contains(files, kClassModel))
+    result.language_models.push_back(folder / (prefix + std::string(kClassModel)));
+  return result;
+}
+
+std::shared_ptr<const LanguagePair> Manifest::languages(const Path& folder) const {
+  return std::make_shared<const LanguagePair>(korean::analysed(Language(from), folder),
+                                              korean::analysed(Language(to), folder));
 }
 
 bool Manifest::exists_in(const Path& folder) {
@@ -62,7 +71,13 @@ Manifest Manifest::read(const Path& folder) {
     }
     if (json.at("engine") != kEngine)
       fail("{}: this Termwise has no engine {}; upgrade Termwise", path.string(), json.at("engine").dump());
-    Manifest manifest{json.at("from"), json.at("to"), {}};
+    Manifest manifest{json.at("from"), json.at("to")};
+    if (json.contains("morphemes") && Language(manifest.from).code() == "ko") {
+      const Json& scheme = json.at("morphemes");
+      manifest.morphemes = {scheme.at("lattice") ? Segmentation::kLattice : Segmentation::kBest,
+                            scheme.at("lexicon_prior") ? korean::Prior::kLexicon : korean::Prior::kUniform,
+                            scheme.at("grouped")};
+    }
     for (const auto& file : json.at("files").items()) manifest.files.push_back(file.key());
     parallel_for(manifest.files.size(), [&](size_t i) {
       check(folder / manifest.files[i], json.at("files").at(manifest.files[i]));
@@ -76,6 +91,10 @@ Manifest Manifest::read(const Path& folder) {
 void Manifest::write(const Path& folder) const {
   Json json = {
       {"format", kFormat}, {"version", kModelFormatVersion}, {"engine", kEngine}, {"from", from}, {"to", to}};
+  if (const auto [segmentation, prior, grouped] = morphemes; segmentation != Segmentation::kNone)
+    json["morphemes"] = {{"lattice", segmentation == Segmentation::kLattice},
+                         {"lexicon_prior", prior == korean::Prior::kLexicon},
+                         {"grouped", grouped}};
   for (const std::string& name : files) json["files"][name] = describe(folder / name);
   write_file(folder / kName, json.dump(2) + '\n');
 }

@@ -10,15 +10,20 @@
 namespace termwise {
 
 constexpr int kModelFormatVersion = 1;
-
-// Where a statistical model keeps its parts. `prefix` starts the names of those that depend on the parallel
-// text.
-hiero::EngineFiles statistical_files(const Path& folder, bool with_mono, const std::string& prefix = "");
+constexpr std::string_view kMonoModel = "mono.lm";
+constexpr std::string_view kClassModel = "classes.lm";
 
 struct Manifest {
   std::string from;
   std::string to;
+  hiero::MorphemeScheme morphemes;
   std::vector<std::string> files;
+
+  // Where a statistical model keeps its parts. `prefix` starts the names of those that depend on the parallel
+  // text.
+  hiero::EngineFiles engine_files(const Path& folder, const std::string& prefix = "") const;
+  // Korean gets an analyser, with the lexicon in `folder`.
+  std::shared_ptr<const LanguagePair> languages(const Path& folder) const;
 
   static bool exists_in(const Path& folder);
   // Throws unless the format is known and every file is whole.

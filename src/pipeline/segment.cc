@@ -93,14 +93,16 @@ Segment Segmenter::analyse(const Line& line, const Glossary& glossary, Division 
   std::vector<std::vector<Match>> lists;
   if (!line.terms.empty()) {
     segment.own_terms = std::make_shared<const Matcher>(line.terms, languages_, Matcher::Binding::kAlways);
-    deal_out_targets(lists.emplace_back(segment.own_terms->find_all(text, tokens, starts)));
+    deal_out_targets(lists.emplace_back(
+        segment.own_terms->find_all(text, tokens, starts, languages_->source.morphology())));
     HashSet<std::string> seen;
     for (const Match& match : lists[0]) seen.insert(fold(match.terms[0]->source));
     for (const Term& term : segment.own_terms->terms()) {
       if (!seen.contains(fold(term.source))) segment.absent.push_back(&term);
     }
   }
-  if (glossary.matcher() != nullptr) lists.push_back(glossary.matcher()->find_all(text, tokens, starts));
+  if (glossary.matcher() != nullptr)
+    lists.push_back(glossary.matcher()->find_all(text, tokens, starts, languages_->source.morphology()));
   lists.push_back(protect(text, tokens));
   Matches matches = resolve(lists, text.size());
   for (const Match& match : matches.overruled) {
@@ -121,7 +123,7 @@ Segment Segmenter::analyse(const Line& line, const Glossary& glossary, Division 
     if (first > 0) sentence.before = Span{tokens[first - 1].end, span.begin}.in(text);
     sentence.source = {.text = std::string(span.in(text)), .continues = first > 0 && !starts[first]};
     for (const Token& token : tokens.subspan(first, end - first))
-      sentence.source.tokens.push_back({moved(token), token.kind});
+      sentence.source.tokens.push_back({moved(token), token.kind, token.conjugated});
     for (; match != matches.found.end() && match->constraint.span.begin < span.end; ++match) {
       match->constraint.span = moved(match->constraint.span);
       sentence.source.constraints.push_back(std::move(match->constraint));

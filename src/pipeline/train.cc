@@ -4,20 +4,25 @@
 #include <chrono>
 
 #include "base/fail.h"
+#include "hiero/class_model.h"
 #include "hiero/training_text.h"
 #include "hiero/tuning.h"
 #include "hiero/weights.h"
+#include "korean/morpheme_sampler.h"
 #include "lm/estimator.h"
+#include "lm/mixture.h"
+#include "lm/model_writer.h"
 #include "metrics/bleu.h"
 #include "metrics/chrf.h"
 #include "pipeline/pipeline.h"
+#include "pipeline/settings.h"
 #include "pipeline/training_data.h"
 #include "pipeline/work_folder.h"
 
 namespace termwise {
 namespace {
 
-constexpr size_t kLanguageModelOrder = 4;
+constexpr size_t kMonoOrder = 4;
 constexpr ArrayFormat kAlignmentFormat{"alignment", 1};
 using std::filesystem::exists;
 
@@ -43,22 +48,20 @@ class Recipe {
  public:
   explicit Recipe(const TrainOptions& options)
       : options_(options),
-        languages_(std::make_shared<const LanguagePair>(Language(options.from), Language(options.to))),
+        settings_(settings_for(options)),
+        manifest_{options.from, options.to, settings_.morphemes},
+        languages_(manifest_.languages(korean::Lexicon::installed())),
         folder_(options.out),
-        workspace_{.folder = folder_.path()} {}
+        workspace_{.folder = folder_.path()} {
+    if (!options.mono.empty()) manifest_.files.emplace_back(kMonoModel);
+    if (settings_.class_model) manifest_.files.emplace_back(kClassModel);
+  }
 
   TrainResult run() {
-    data_ = read_training_data(options_, *languages_, stage("reading"));
-    const std::string settings = fmt::format("{} {} {} {} {}", TERMWISE_VERSION, options_.from, options_.to,
-                                             options_.seed, options_.tune);
-    if (folder_.resume(checksum(settings, data_.fingerprint)))
-      options_.on_note("going on from the last finished stage");
-    lower_target_ = lower_cased(data_.target);
-
-    const bool with_mono = data_.mono.sentences.size() > 0;
-    const hiero::EngineFiles final_files = statistical_files(folder_.path(), with_mono);
+    const hiero::EngineFiles final_files = manifest_.engine_files(folder_.path());
+    read(final_files.segmenter);
     const hiero::EngineFiles tuning_files =
-        statistical_files(folder_.path(), with_mono, data_.held_out > 0 ? "tuning." : "");
+        manifest_.engine_files(folder_.path(), data_.held_out > 0 ? "tuning." : "");
     const size_t tuning_pairs = data_.pairs() - data_.held_out;
     const double before_building = seconds();
     align_and_count(tuning_files, tuning_pairs);
@@ -71,13 +74,7 @@ class Recipe {
       parallel_invoke({[&] { write_grammar(final_files, data_.pairs(), progress); },
                        [&] { write_language_models(final_files, data_.pairs()); }});
     }
-
-    Manifest manifest{options_.from, options_.to, {}};
-    for (const Path& path :
-         {final_files.grammar, final_files.recaser.words, final_files.recaser.shapes, final_files.weights})
-      manifest.files.push_back(path.filename());
-    for (const Path& path : final_files.language_models) manifest.files.push_back(path.filename());
-    folder_.publish(manifest);
+    publish(final_files);
     return result;
   }
 
@@ -106,38 +103,88 @@ class Recipe {
     return text.mapped([&](const std::string& word) { return to_lower(word, languages_->target.code()); });
   }
 
+  void read(const hiero::SegmenterFiles& segmenter) {
+    RawData raw = read_raw_data(options_, *languages_, stage("reading"));
+    if (folder_.resume(checksum(settings_.fingerprint, raw.fingerprint)))
+      options_.on_note("going on from the last finished stage");
+    if (segmenter.scheme.segmentation != Segmentation::kNone && !exists(segmenter.morphemes)) {
+      std::vector<std::string_view> lines;
+      for (const SegmentPair& pair : raw.corpus) lines.push_back(pair.source);
+      for (const SegmentPair& pair : raw.entries) lines.push_back(pair.source);
+      korean::learn_morphemes(*korean::analyser_of(languages_->source), lines, segmenter.scheme.prior,
+                              options_.seed, segmenter.morphemes, stage("learning morphemes"));
+    }
+    source_words_ = std::make_unique<hiero::SourceWords>(languages_->source, segmenter);
+    data_ = tokenize_training_data(std::move(raw), options_, *source_words_, languages_->target,
+                                   stage("tokenising"));
+    lower_target_ = lower_cased(data_.target);
+  }
+
   void align_and_count(const hiero::EngineFiles& files, size_t pairs) {
     const Progress progress = stage("aligning, language models");
-    const Path path = folder_.path() / "alignment.bin";
-    parallel_invoke({[&] {
-                       if (!exists(path))
-                         write_links(path, hiero::align_training_text(data_.source, lower_target_,
-                                                                      data_.known_links, progress));
-                       links_ = read_links(path);
-                     },
-                     [&] { write_language_models(files, pairs); }});
+    const size_t count = settings_.aligners.size();
+    alignments_.resize(count);
+    std::vector<double> shares(count);
+    std::mutex mutex;
+    parallel_queue(count + 1, no_progress, [&](size_t i) {
+      if (i == count) return write_language_models(files, pairs);
+      const Progress own = [&](double share) {
+        const std::scoped_lock lock(mutex);
+        shares[i] = share;
+        progress(std::reduce(shares.begin(), shares.end()) / static_cast<double>(count));
+      };
+      const Path path =
+          folder_.path() / fmt::format("alignment-{}.bin", fmt::underlying(settings_.aligners[i]));
+      const align::Options how{.method = settings_.aligners[i], .seed = options_.seed};
+      if (!exists(path))
+        write_links(path,
+                    hiero::align_training_text(data_.source, lower_target_, data_.known_links, how, own));
+      alignments_[i] = read_links(path);
+    });
   }
 
   void write_language_models(const hiero::EngineFiles& files, size_t pairs) const {
     const Progress in_time = [this](double) { check_time(); };
-    for (size_t i = 0; i < files.language_models.size(); ++i) {
-      if (exists(files.language_models[i])) continue;
-      lm::write_model(i == 0 ? lower_target_.head(pairs) : lower_cased(data_.mono), kLanguageModelOrder,
-                      files.language_models[i], workspace_, in_time);
-    }
+    if (!exists(files.language_models[0]))
+      lm::write_model(lower_target_.head(pairs), settings_.target_order, files.language_models[0], workspace_,
+                      in_time);
+    if (!data_.mono.empty() && !exists(files.language_models[1]))
+      write_mono_model(files.language_models[1], in_time);
+    if (settings_.class_model && !exists(files.language_models.back()))
+      hiero::write_class_model(lower_target_.head(pairs), files.language_models.back(), workspace_, in_time);
     if (exists(files.recaser.words)) return;
     const Text cased = data_.target.head(pairs);
-    hiero::train_recaser({&cased, &data_.mono}, languages_->target, files.recaser, workspace_, in_time);
+    std::vector<const Text*> texts{&cased};
+    for (const Text& text : data_.mono) texts.push_back(&text);
+    hiero::train_recaser(texts, languages_->target, files.recaser, workspace_, in_time);
+  }
+
+  void write_mono_model(const Path& path, const Progress& progress) const {
+    if (data_.mono.size() == 1)
+      return lm::write_model(lower_cased(data_.mono[0]), kMonoOrder, path, workspace_, progress);
+    std::vector<lm::Model> models;
+    for (const Text& text : data_.mono) {
+      const Path part = folder_.path() / fmt::format("mono-{}.lm", models.size());
+      if (!exists(part)) lm::write_model(lower_cased(text), kMonoOrder, part, workspace_, progress);
+      models.emplace_back(part);
+    }
+    Text held_out;
+    for (const SegmentPair& pair : data_.dev)
+      held_out.add(hiero::target_words(plain_text(pair.target), languages_->target));
+    lm::Mixture mixture(models);
+    mixture.fit(lower_cased(held_out));
+    mixture.write(*lm::model_writer(path, workspace_), progress);
   }
 
   void write_grammar(const hiero::EngineFiles& files, size_t pairs, const Progress& progress) const {
     if (exists(files.grammar)) return;
     const Text source = data_.source.head(pairs);
     const Text target = lower_target_.head(pairs);
-    const hiero::BitextArrays bitext =
-        hiero::make_bitext(source, target, links_, hiero::stray_words(target.vocabulary));
+    const hiero::BitextArrays bitext = hiero::make_bitext(
+        source, target, alignments_, hiero::stray_words(target.vocabulary), options_.markers);
     hiero::write_grammar(files.grammar, source.vocabulary, target.vocabulary, bitext.view(),
-                         hiero::GrammarLimits::for_corpus(bitext.source.size()), progress);
+                         hiero::GrammarLimits::for_corpus(bitext.source.size(), alignments_.size()),
+                         settings_.shape, progress);
   }
 
   void tune(const hiero::EngineFiles& files, double seconds_after) const {
@@ -157,8 +204,10 @@ class Recipe {
     const auto on_progress = [&](double share) { options_.on_progress("tuning", share); };
     const auto may_go_on = [&](double needed) { return !(cut_short = !has_time(needed + seconds_after)); };
     const hiero::Models models(files.grammar, files.language_models);
-    hiero::write_weights(files.weights,
-                         hiero::tune(models, *languages_, examples, options_.seed, on_progress, may_go_on));
+    const hiero::TuningSetup setup{
+        models,       *languages_, *source_words_, settings_.start_weights, settings_.unused_features,
+        options_.seed};
+    write_file(files.weights, hiero::format_weights(hiero::tune(setup, examples, on_progress, may_go_on)));
     if (cut_short) options_.on_note("tuning stopped early to keep the time limit");
   }
 
@@ -181,14 +230,33 @@ class Recipe {
             corpus_chrf(outputs, references, false).score};
   }
 
+  void publish(const hiero::EngineFiles& files) {
+    for (const Path& path :
+         {files.grammar, files.language_models[0], files.recaser.words, files.recaser.shapes, files.weights})
+      manifest_.files.push_back(path.filename());
+    if (manifest_.morphemes.segmentation != Segmentation::kNone)
+      manifest_.files.push_back(files.segmenter.morphemes.filename());
+    // The model takes the lexicon along, so that it needs no other and always analyses alike.
+    if (languages_->source.morphology() != nullptr || languages_->target.morphology() != nullptr) {
+      for (const std::string_view name : korean::Lexicon::kFiles) {
+        write_file(folder_.path() / name, MappedFile(korean::Lexicon::installed() / name).bytes());
+        manifest_.files.emplace_back(name);
+      }
+    }
+    folder_.publish(manifest_);
+  }
+
   const TrainOptions& options_;
+  Settings settings_;
+  Manifest manifest_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::shared_ptr<const LanguagePair> languages_;
   WorkFolder folder_;
   lm::Workspace workspace_;
+  std::unique_ptr<hiero::SourceWords> source_words_;
   TrainingData data_;
   Text lower_target_;
-  Rows<align::Link> links_;
+  std::vector<Rows<align::Link>> alignments_;
 };
 
 }  // namespace

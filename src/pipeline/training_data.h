@@ -1,11 +1,9 @@
-// Reading, cleaning and tokenising all that training learns from.
+// The parallel text as the words that training learns from.
 #pragma once
 
 #include "align/links.h"
-#include "base/parallel.h"
-#include "base/vocabulary.h"
-#include "formats/corpus.h"
-#include "termwise/train.h"
+#include "hiero/source_words.h"
+#include "pipeline/raw_data.h"
 
 namespace termwise {
 
@@ -19,14 +17,13 @@ struct TrainingData {
   // This many pairs at the end were set aside for `dev`.
   size_t held_out = 0;
   std::vector<SegmentPair> dev;
-  Text mono;  // in its own case
-  // Changes with anything above.
-  uint64_t fingerprint = 0;
+  std::vector<Text> mono;  // in its own case
 
   size_t pairs() const { return source.sentences.size(); }
 };
 
-TrainingData read_training_data(const TrainOptions& options, const LanguagePair& languages,
-                                const Progress& progress);
+TrainingData tokenize_training_data(RawData raw, const TrainOptions& options,
+                                    const hiero::SourceWords& source_words, const Language& target,
+                                    const Progress& progress);
 
 }  // namespace termwise

@@ -1,7 +1,6 @@
 #include "termwise/translator.h"
 
 #include "base/fail.h"
-#include "base/strings.h"
 #include "formats/lines.h"
 #include "pipeline/manifest.h"
 #include "pipeline/pipeline.h"
@@ -17,8 +16,8 @@ struct Translator::Parts {
   Pipeline pipeline;
 
   Parts(const Path& folder, const Manifest& manifest)
-      : languages(std::make_shared<const LanguagePair>(Language(manifest.from), Language(manifest.to))),
-        engine(statistical_files(folder, contains(manifest.files, "mono.lm")), *languages),
+      : languages(manifest.languages(folder)),
+        engine(manifest.engine_files(folder), *languages),
         pipeline(engine, languages) {}
 };
 

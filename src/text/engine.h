@@ -12,7 +12,7 @@
 namespace termwise {
 
 struct Constraint {
-  Span span;                          // in the sentence, at token boundaries
+  Span span;                          // in the sentence; at token boundaries, or before a Korean particle
   std::vector<std::string> targets;   // any one will do
   TokenKind kind = TokenKind::kWord;  // kWord for a term, or else what is protected
   bool exact = false;                 // the target must not inflect

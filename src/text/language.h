@@ -1,10 +1,13 @@
-// What Termwise knows about a language. It all comes from ICU and from the tables in languages/.
+// What Termwise knows about a language: from ICU, from the tables in languages/, and from an analyser if it
+// is given one.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "base/hash.h"
+#include "text/morphology.h"
 
 namespace termwise {
 
@@ -31,6 +34,10 @@ class Language {
   static bool is_any_named_by(std::string_view heading);
   // Whether its script puts spaces between words.
   bool uses_spaces() const { return uses_spaces_; }
+
+  void set_morphology(std::shared_ptr<const Morphology> morphology) { morphology_ = std::move(morphology); }
+  // Null if it has none.
+  const Morphology* morphology() const { return morphology_.get(); }
 
   // The table's words for `key`; docs/glossaries.md lists the keys.
   const std::vector<std::string>& list(std::string_view key) const;
@@ -59,6 +66,7 @@ class Language {
   std::string tag_;
   std::string code_;
   bool uses_spaces_ = true;
+  std::shared_ptr<const Morphology> morphology_;
   std::vector<Ending> endings_;
   StringMap<std::vector<std::string>> lists_;
 };

@@ -27,6 +27,7 @@ std::string_view name_of(TokenKind kind);
 
 struct Token : Span {
   TokenKind kind = TokenKind::kWord;
+  bool conjugated = false;  // only a Morphology can tell
 };
 
 // In order, without overlaps. Emoji are left to the tokenizer, which knows where they end.

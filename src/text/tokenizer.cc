@@ -6,14 +6,12 @@
 
 #include "base/strings.h"
 #include "text/icu.h"
-#include "text/particles.h"
 
 namespace termwise {
 namespace {
 
 constexpr std::string_view kJoiner = "￭";
 constexpr std::string_view kSpaceMark = "▁";
-constexpr int kMostParticles = 3;
 constexpr size_t kLongestOpener = 10;
 
 icu::BreakIterator& word_breaks() {
@@ -36,8 +34,7 @@ bool is_emoji(char32_t c) {
 
 class Tokenizer {
  public:
-  Tokenizer(std::string_view text, const Language& language)
-      : text_(text), language_(language), has_particles_(language.has("particles")) {}
+  Tokenizer(std::string_view text, const Language& language) : text_(text), language_(language) {}
 
   std::vector<Token> run() {
     tokens_.reserve(text_.size() / 4 + 1);
@@ -124,25 +121,12 @@ class Tokenizer {
       tokens_.push_back({{span.begin, span.begin + unit}, TokenKind::kWord});
       add_token({span.begin + unit, span.end});
     } else {
-      add_word(span, has_particles_ ? kMostParticles : 0);
-    }
-  }
-
-  void add_word(Span span, int particles) {
-    const std::string_view word = span.in(text_);
-    if (particles > 0 && touches_last(span) && is_particle(word, language_)) {
-      tokens_.push_back({span, TokenKind::kParticle});
-    } else if (const size_t size = particles > 0 ? trailing_particle(word, language_) : 0; size > 0) {
-      add_word({span.begin, span.end - size}, particles - 1);
-      tokens_.push_back({{span.end - size, span.end}, TokenKind::kParticle});
-    } else {
       tokens_.push_back({span, TokenKind::kWord});
     }
   }
 
   std::string_view text_;
   const Language& language_;
-  bool has_particles_;
   std::vector<Token> tokens_;
 };
 
@@ -164,7 +148,8 @@ int mark_rank(std::string_view text, const Token& token) {
 }  // namespace
 
 std::vector<Token> tokenize(std::string_view text, const Language& language) {
-  return Tokenizer(text, language).run();
+  std::vector<Token> tokens = Tokenizer(text, language).run();
+  return language.morphology() == nullptr ? std::move(tokens) : language.morphology()->divide(text, tokens);
 }
 
 std::string Piece::spelled() const {

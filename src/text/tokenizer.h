@@ -10,8 +10,8 @@
 
 namespace termwise {
 
-// Cuts at Unicode's word boundaries, at apostrophes and before Korean particles, and keeps each protected
-// span whole. The tokens cover everything but the white space.
+// Cuts at Unicode's word boundaries, at apostrophes and where the language's morphology says, and keeps each
+// protected span whole. The tokens cover everything but the white space.
 std::vector<Token> tokenize(std::string_view text, const Language& language);
 
 // A token with the spacing around it. Where two tokens touch, one of them says so: punctuation by choice, so

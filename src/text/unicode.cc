@@ -2,6 +2,7 @@
 
 #include <unicode/bytestream.h>
 #include <unicode/casemap.h>
+#include <unicode/edits.h>
 #include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
@@ -94,13 +95,49 @@ std::string_view trim(std::string_view text) {
   return text;
 }
 
-std::string to_nfc(std::string_view text) {
-  if (is_ascii(text)) return std::string(text);
-  return converted(text, [](auto input, auto& sink, UErrorCode& status) {
+void append_char(std::string& text, char32_t c) {
+  std::array<char, U8_MAX_LENGTH> bytes{};
+  size_t size = 0;
+  U8_APPEND_UNSAFE(bytes, size, c);
+  text.append(bytes.data(), size);
+}
+
+namespace {
+
+std::string to_nfc_with_edits(std::string_view text, icu::Edits* edits) {
+  return converted(text, [&](auto input, auto& sink, UErrorCode& status) {
     const icu::Normalizer2* nfc = icu::Normalizer2::getNFCInstance(status);
     check_icu(status);
-    nfc->normalizeUTF8(0, input, sink, nullptr, status);
+    nfc->normalizeUTF8(0, input, sink, edits, status);
   });
+}
+
+}  // namespace
+
+std::vector<size_t> chars_before_nfc_offsets(std::string_view text) {
+  icu::Edits edits;
+  to_nfc_with_edits(text, &edits);
+  std::vector<size_t> before;
+  size_t chars = 0;
+  UErrorCode status = U_ZERO_ERROR;
+  for (icu::Edits::Iterator edit = edits.getFineIterator(); edit.next(status) != 0;) {
+    const std::string_view old = text.substr(edit.sourceIndex(), edit.oldLength());
+    if (edit.hasChange() != 0) {
+      before.resize(before.size() + edit.newLength(), chars);
+      chars += count_chars(old);
+    }
+    for (size_t at = 0; edit.hasChange() == 0 && at < old.size();) {
+      const size_t begin = at;
+      next_char(old, at);
+      before.resize(before.size() + at - begin, chars++);
+    }
+  }
+  before.push_back(chars);
+  return before;
+}
+
+std::string to_nfc(std::string_view text) {
+  return is_ascii(text) ? std::string(text) : to_nfc_with_edits(text, nullptr);
 }
 
 char32_t fold(char32_t c) {
@@ -112,13 +149,7 @@ char32_t fold(char32_t c) {
 
 std::string fold(std::string_view text) {
   std::string result;
-  for (size_t at = 0; at < text.size();) {
-    std::array<char, U8_MAX_LENGTH> bytes{};
-    size_t size = 0;
-    const char32_t c = fold(next_char(text, at));
-    U8_APPEND_UNSAFE(bytes, size, c);
-    result.append(bytes.data(), size);
-  }
+  for (size_t at = 0; at < text.size();) append_char(result, fold(next_char(text, at)));
   return result;
 }
 

@@ -3,6 +3,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace termwise {
 
@@ -24,6 +25,7 @@ size_t find_invalid_utf8(std::string_view text);
 char32_t next_char(std::string_view text, size_t& offset);
 // The character before `offset`, which moves to its start.
 char32_t previous_char(std::string_view text, size_t& offset);
+void append_char(std::string& text, char32_t c);
 // These give 0 for an empty string.
 char32_t first_char(std::string_view text);
 char32_t last_char(std::string_view text);
@@ -52,6 +54,8 @@ bool any_char(std::string_view text, const Test& test) {
 
 std::string_view trim(std::string_view text);
 std::string to_nfc(std::string_view text);
+// For each offset into to_nfc(text), and its end, the number of characters of `text` before it.
+std::vector<size_t> chars_before_nfc_offsets(std::string_view text);
 
 // For comparing: without case, and with one kind of space and of apostrophe.
 char32_t fold(char32_t c);

@@ -3,7 +3,7 @@ import pytest
 from conftest import EN_DE, MEMORY, refusal, termwise, write
 
 
-@pytest.mark.parametrize("method", ["hmm", "diagonal"])
+@pytest.mark.parametrize("method", ["hmm", "diagonal", "ibm4", "itg", "scfg"])
 def test_align_gives_a_line_for_every_pair(pairs, tmp_path, method):
     lines = [
         "check the pump|||prüfen sie die pumpe",
@@ -61,3 +61,14 @@ def test_perplexity_of_a_model_small_enough_to_work_out(tmp_path):
         1 / probability, abs=1e-4
     )
     assert "empty" in refusal("lm", "train", stdin="")
+
+
+def test_mixing_favours_the_model_that_fits(tmp_path):
+    for name, line in (("a", "the cat sleeps"), ("b", "stocks fell sharply")):
+        termwise("lm", "train", "-o", tmp_path / f"{name}.lm", stdin=f"{line}\n" * 5)
+    dev = write(tmp_path / "dev", ["the cat sleeps"] * 3 + ["stocks fell sharply"])
+    termwise("lm", "mix", tmp_path / "a.lm", tmp_path / "b.lm", "--dev", dev, "-o", tmp_path / "mix.arpa")
+    lines = termwise("lm", "query", tmp_path / "mix.arpa", dev, "--lines").splitlines()
+    scores, _, unknown = zip(*(map(float, line.split()) for line in lines), strict=True)
+    assert scores[0] > scores[-1]
+    assert not any(unknown)

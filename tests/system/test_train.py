@@ -52,17 +52,12 @@ def test_more_references_monolingual_text_and_a_glossary(pairs, tmp_path):
     assert "LanguageModel2=" in best
 
 
-def test_chinese_and_korean(tmp_path):
-    nouns = [
-        ("file", "文件", "파일을"),
-        ("window", "窗口", "창을"),
-        ("menu", "菜单", "메뉴를"),
-        ("table", "表格", "표를"),
-    ]
-    verbs = [("Open", "打开", "엽니다"), ("Close", "关闭", "닫습니다"), ("Delete", "删除", "지웁니다")]
-    rows = [f"{v[0]} the {n[0]}.\t{v[1]}{n[1]}。\t{n[2]} {v[2]}." for v in verbs for n in nouns]
+def test_chinese(tmp_path):
+    nouns = [("file", "文件"), ("window", "窗口"), ("menu", "菜单"), ("table", "表格")]
+    verbs = [("Open", "打开"), ("Close", "关闭"), ("Delete", "删除")]
+    rows = [f"{v[0]} the {n[0]}.\t{v[1]}{n[1]}。" for v in verbs for n in nouns]
     labels = ["\t".join(word) for word in verbs + nouns]
-    table = write(tmp_path / "a.tsv", ["en\tzh\tko", *rows, *labels])
+    table = write(tmp_path / "a.tsv", ["en\tzh", *rows, *labels])
 
     def translate(source, target, text, *terms):
         termwise("train", table, "--from", source, "--to", target, "--out", tmp_path / "m", "--no-tune")
@@ -71,8 +66,6 @@ def test_chinese_and_korean(tmp_path):
 
     assert translate("en", "zh", "Open the menu. Close the file.", "file\t档案") == "打开菜单。关闭档案。"
     assert translate("zh", "en", "打开菜单。关闭文件。") == "Open the menu. Close the file."
-    korean = translate("en", "ko", "Open the file. Open the menu.", "file\t여과기", "menu\t배관")
-    assert korean == "여과기를 엽니다. 배관을 엽니다."
 
 
 def test_an_english_article_fits_the_term(tmp_path):
@@ -109,7 +102,7 @@ def test_a_killed_training_goes_on_to_the_same_model(model, tmp_path):
     message = refusal(*arguments, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)))
     assert "cannot write: File too large" in message
     assert not (tmp_path / "model").exists()
-    assert (partial / "alignment.bin").exists()
+    assert (partial / "alignment-1.bin").exists()
     with subprocess.Popen(command(*arguments), stderr=subprocess.PIPE) as process:
         assert any(b"going on from the last finished stage" in line for line in process.stderr)
         process.kill()

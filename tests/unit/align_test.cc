@@ -121,7 +121,8 @@ TEST(Align, RecoversACipherWithSwappedWords) {
     source.add(from);
     target.add(s == 5 ? Strings() : to);
   }
-  for (const Method method : {Method::kDiagonal, Method::kHmm}) {
+  for (const Aligner method :
+       {Aligner::kDiagonal, Aligner::kHmm, Aligner::kIbm4, Aligner::kItg, Aligner::kScfg}) {
     const Rows<Link> links = align(source, target, {.method = method});
     for (size_t s = 0; s < links.size(); ++s)
       ASSERT_EQ(format_links(links[s]), s == 5 ? "" : "0-0 1-2 2-1 3-3 4-4 5-5 6-7 7-6");

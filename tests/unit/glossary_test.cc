@@ -1,4 +1,5 @@
 #include "glossary/verifier.h"
+#include "korean/analyser.h"
 #include "pipeline/segment.h"
 #include "support.h"
 
@@ -11,7 +12,8 @@ using testing::IsEmpty;
 // The matched text of each term, with "?" after a hint.
 Strings found(const std::string& text, const std::vector<Term>& terms, const char* from = "en",
               const char* to = "de") {
-  const Segmenter segmenter(std::make_shared<const LanguagePair>(Language(from), Language(to)));
+  const Segmenter segmenter(
+      std::make_shared<const LanguagePair>(korean::analysed(Language(from)), Language(to)));
   Strings result;
   for (const Segment::Sentence& sentence :
        segmenter.analyse({text, {}}, Glossary(terms, from, to)).sentences) {
@@ -40,6 +42,26 @@ TEST(Matcher, TakesTheLeftmostThenLongestAtWordBoundaries) {
   EXPECT_THAT(found("A spinning pin, a pinch.", {{"pin", "Stift"}}), ElementsAre("pin"));
   EXPECT_THAT(found("{manual} <a id=\"manual\">manual</a> https://example.org/manual", {{"manual", "Heft"}}),
               ElementsAre("manual"));
+}
+
+TEST(Matcher, FindsKoreanContentMorphemes) {
+  const auto in = [](const std::string& text, const Term& term) { return found(text, {term}, "ko", "en"); };
+  EXPECT_THAT(in("전시회를 개최할 계획이다.", {"개최", "hold"}), ElementsAre("개최"));
+  EXPECT_THAT(in("배관설비와 배관 설비", {"배관 설비", "plumbing"}), ElementsAre("배관설비", "배관 설비"));
+  EXPECT_THAT(in("오래된배관을점검합니다", {"배관", "pipe"}), ElementsAre("배관"));
+  EXPECT_THAT(in("파드가 파드에서 파드들을", {"파드", "pod"}), ElementsAre("파드", "파드", "파드"));
+  EXPECT_THAT(in("문을 엽니다. 표의 열을 셉니다.", {"열다", "open"}), ElementsAre("엽니다"));
+  EXPECT_THAT(in("파일을 삭제했습니다.", {"삭제하다", "delete"}), ElementsAre("삭제했습니다"));
+  EXPECT_THAT(in("프라하는 중요합니다.", {"프라하", "Prague"}), ElementsAre("프라하"));
+  EXPECT_THAT(in("값을 가지는 변수", {"가지", "branch"}), IsEmpty());
+  EXPECT_THAT(in("설치는 중요합니다.", {"설치", "installation"}), ElementsAre("설치"));
+  EXPECT_THAT(in("포도를 먹습니다.", {"포", "cannon"}), IsEmpty());
+  EXPECT_THAT(in("공장을 자동화합니다.", {"자동", "auto"}), IsEmpty());
+  EXPECT_THAT(in("파일이 있습니다.", {"이", "tooth"}), IsEmpty());
+  EXPECT_THAT(in("이 전 단계", {"이전", "transfer"}), IsEmpty());
+  EXPECT_THAT(in("점검을 하고 배관을 점검합니다.",
+                 {.source = "점검", .target = "inspection", .part_of_speech = "noun"}),
+              ElementsAre("점검", "점검?"));
 }
 
 TEST(Matcher, IgnoresHowTheTextWasTyped) {

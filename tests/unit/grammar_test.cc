@@ -89,7 +89,8 @@ class DirectExtraction {
       return result;
     };
     const Side from = side(source_, &Phrase::begin, &Phrase::end);
-    if (from.size() > kMostSymbols || std::ranges::none_of(positions, [&](size_t i) { return is_linked(i); }))
+    if (from.size() > GrammarShape().symbols ||
+        std::ranges::none_of(positions, [&](size_t i) { return is_linked(i); }))
       return;
     if (seen_.emplace(from, positions).second)
       ++counts[from][side(target_, &Phrase::target_begin, &Phrase::target_end)];

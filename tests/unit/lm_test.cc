@@ -6,6 +6,8 @@
 #include "lm/arpa.h"
 #include "lm/estimator.h"
 #include "lm/fragment.h"
+#include "lm/mixture.h"
+#include "lm/model_writer.h"
 #include "support.h"
 
 namespace termwise::lm {
@@ -184,6 +186,85 @@ TEST(Arpa, FindsAnNgramWhoseSuffixWasPruned) {
   }
   write_file(folder.path() / "arpa", arpa.substr(0, arpa.find("\\3")));
   EXPECT_THAT(error_of([&] { Model(folder.path() / "arpa"); }), testing::HasSubstr("truncated"));
+}
+
+double probability(const Model& model, const Strings& context, const std::string& word) {
+  State state = model.sentence_begin();
+  for (const std::string& before : context) model.score(state, model.vocabulary().find(before));
+  return std::pow(10, model.score(state, model.vocabulary().find(word)).log_probability);
+}
+
+class MixtureTest : public testing::Test {
+ protected:
+  MixtureTest() {
+    for (const size_t order : {4, 2}) {
+      const Path path = folder_.path() / std::to_string(order);
+      write_model(texts_.emplace_back(random_text(random_, 80, 3 * order, 8)), order, path, {});
+      models_.emplace_back(path);
+    }
+  }
+
+  double interpolated(double first, const Strings& context, const std::string& word) const {
+    const auto own = [&](const Model& model) {
+      return model.vocabulary().find(word) == kUnknownWord ? 0 : probability(model, context, word);
+    };
+    return first * own(models_[0]) + (1 - first) * own(models_[1]);
+  }
+
+  // Calls visit(context, word) along a text.
+  template <class Visit>
+  static void walk(const Text& text, const Visit& visit) {
+    for (size_t s = 0; s < text.sentences.size(); ++s) {
+      Strings context;
+      for (const WordId word : text.sentences[s]) {
+        visit(context, text.vocabulary[word]);
+        context.push_back(text.vocabulary[word]);
+      }
+      visit(context, "</s>");
+    }
+  }
+
+  ScratchFolder folder_;
+  Random random_{5};
+  std::vector<Text> texts_;
+  std::vector<Model> models_;
+};
+
+TEST_F(MixtureTest, NoOtherWeightGivesALowerPerplexity) {
+  const Text held_out = random_text(random_, 40, 8, 8);
+  Mixture mixture(models_);
+  mixture.fit(held_out);
+  const auto log_likelihood = [&](double first) {
+    double sum = 0;
+    walk(held_out, [&](const Strings& context, const std::string& word) {
+      sum += std::log(interpolated(first, context, word));
+    });
+    return sum;
+  };
+  for (int percent = 1; percent < 100; percent += 2)
+    EXPECT_GE(log_likelihood(mixture.weights()[0]) + 1e-4, log_likelihood(percent / 100.0));
+}
+
+TEST_F(MixtureTest, KeepsSeenNgramsAndSumsToOne) {
+  Mixture(models_).write(*model_writer(folder_.path() / "mixed", {}));
+  const Model mixed(folder_.path() / "mixed");
+  walk(texts_[0], [&](const Strings& context, const std::string& word) {
+    EXPECT_NEAR(probability(mixed, context, word), interpolated(0.5, context, word), 1e-5);
+  });
+  walk(random_text(random_, 20, 14, 6), [&](const Strings& context, const std::string& /*word*/) {
+    double sum = 0;
+    for (WordId id = 0; id < mixed.vocabulary().size(); ++id)
+      sum += id == kSentenceBegin ? 0 : probability(mixed, context, mixed.vocabulary()[id]);
+    EXPECT_NEAR(sum, 1, 1e-4);
+  });
+}
+
+TEST_F(MixtureTest, ABinaryModelGivesBackItsNgrams) {
+  models_[0].write(*arpa_writer(folder_.path() / "arpa"));
+  const Model again(folder_.path() / "arpa");
+  walk(random_text(random_, 50, 14, 8), [&](const Strings& context, const std::string& word) {
+    EXPECT_EQ(probability(again, context, word), probability(models_[0], context, word));
+  });
 }
 
 }  // namespace

@@ -42,7 +42,6 @@ TEST(Tokenizer, PunctuationCarriesTheSpacing) {
   EXPECT_THAT(spelled("file.The os.Open"), ElementsAre("file", "￭.￭", "The", "os.Open"));
   EXPECT_THAT(spelled("3万个...", "zh"), ElementsAre("3￭", "万", "个", "￭..."));
   EXPECT_THAT(spelled("请打开文件。", "zh"), ElementsAre("请", "打开", "文件", "。"));
-  EXPECT_THAT(spelled("배관을 배관공 차이", "ko"), ElementsAre("배관", "￭을", "배관공", "차이"));
 }
 
 TEST(Tokenizer, IsReversible) {
@@ -138,11 +137,20 @@ TEST(Numbers, KeepTheirValue) {
 
 TEST(Particles, AgreeWithTheLastSound) {
   const Language korean("ko");
-  EXPECT_EQ(agreeing_particle("여과기", "을", korean), "를");
-  EXPECT_EQ(agreeing_particle("배관", "를", korean), "을");
-  EXPECT_EQ(agreeing_particle("케이블", "으로", korean), "로");
-  EXPECT_EQ(agreeing_particle("배관", "로", korean), "으로");
-  EXPECT_EQ(agreeing_particle("URL", "가", korean), "이");
+  const auto joined = [&](const std::string& word, std::string rest) {
+    const auto [size, particle] = agreeing_particle(word, rest, korean);
+    return word + rest.replace(0, size, particle);
+  };
+  EXPECT_EQ(joined("여과기", "을 엽니다"), "여과기를 엽니다");
+  EXPECT_EQ(joined("배관", "를"), "배관을");
+  EXPECT_EQ(joined("케이블", "으로"), "케이블로");
+  EXPECT_EQ(joined("배관", "로는"), "배관으로는");
+  EXPECT_EQ(joined("URL", "가"), "URL이");
+  EXPECT_EQ(joined("배관", "였습니다"), "배관이었습니다");
+  EXPECT_EQ(joined("여과기", "을(를) 엽니다"), "여과기를 엽니다");
+  EXPECT_EQ(joined("배관", "(으)로"), "배관으로");
+  EXPECT_EQ(joined("여과기", "이미지"), "여과기이미지");
+  EXPECT_EQ(joined("여과기", "이고"), "여과기이고");
 }
 
 TEST(Accelerators, MoveToTheTranslation) {

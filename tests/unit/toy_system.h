@@ -38,7 +38,7 @@ struct ToySystem {
 
   Models models(GrammarLimits limits, const std::vector<size_t>& orders = {3}) const {
     const BitextArrays bitext =
-        make_bitext(source, target, links, std::vector<bool>(target.vocabulary.size()));
+        make_bitext(source, target, {&links, 1}, std::vector<bool>(target.vocabulary.size()));
     write_grammar(folder.path() / "grammar", source.vocabulary, target.vocabulary, bitext.view(), limits);
     std::vector<Path> paths;
     for (const size_t order : orders)

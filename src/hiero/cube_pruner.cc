@@ -1,4 +1,4 @@
-#include "hiero/decoder.h"
+#include "hiero/cube_pruner.h"
 
 #include <algorithm>
 #include <cmath>
@@ -23,34 +23,31 @@ Beam Beam::of(size_t pops) {
   return {pops, kDefaultWidth * std::sqrt(static_cast<float>(pops) / kDefaultPops)};
 }
 
-Decoder::Decoder(const Models& models, const Features& weights)
-    : models_(models),
-      weights_(weights),
-      lm_count_(models.language_models().size()),
-      rules_(models, weights),
-      parser_(rules_),
+CubePruner::CubePruner(const OptionScorer& scorer)
+    : scorer_(scorer),
+      weights_(scorer.weights()),
+      lm_count_(scorer.models().size()),
       glue_{Option{kGlueTarget.data(), 1, 0, 0, nullptr, &kNoFeatures},
-            Option{kGlueTarget.data(), 2, weights[kGlue], weights[kGlue], nullptr, &kGlueFeatures}} {}
+            Option{kGlueTarget.data(), 2, weights_[kGlue], weights_[kGlue], nullptr, &kGlueFeatures}} {}
 
-Hypergraph Decoder::decode(Input& input, Beam beam, size_t more_edges) {
-  parser_.parse(input);
-  const uint32_t nodes = parser_.nodes();
-  cells_.assign(parser_.cells() + nodes, {});
+Hypergraph CubePruner::search(const Chart& chart, Beam beam, size_t more_edges) {
+  const uint32_t nodes = chart.nodes();
+  cells_.assign(chart.cells() + nodes, {});
   ranked_.clear();
   hypotheses_.clear();
   steps_.clear();
   for (uint32_t begin = nodes - 1; begin-- > 0;) {
-    for (uint32_t end = begin + 1; end <= parser_.reach(begin); ++end) {
-      const uint32_t cell = parser_.cell(begin, end);
-      cells_[cell] = cube_prune(parser_.applications(cell), beam);
+    for (uint32_t end = begin + 1; end <= chart.reach(begin); ++end) {
+      const uint32_t cell = chart.cell(begin, end);
+      cells_[cell] = cube_prune(chart.applications(cell), beam);
     }
   }
   std::vector<Application> glue;
-  const auto prefix = [&](uint32_t end) { return parser_.cells() + end; };
+  const auto prefix = [&](uint32_t end) { return chart.cells() + end; };
   for (uint32_t end = 1; end < nodes; ++end) {
     glue.clear();
-    for (uint32_t middle = end; middle-- > 0 && parser_.reach(middle) >= end;) {
-      const uint32_t last = parser_.cell(middle, end);
+    for (uint32_t middle = end; middle-- > 0 && chart.reach(middle) >= end;) {
+      const uint32_t last = chart.cell(middle, end);
       glue.push_back(middle == 0 ? Application{{glue_.data(), 1}, {last}, 1, 0}
                                  : Application{{&glue_[1], 1}, {prefix(middle), last}, 2, 0});
     }
@@ -60,7 +57,7 @@ Hypergraph Decoder::decode(Input& input, Beam beam, size_t more_edges) {
 }
 
 // The heap is ordered by estimates, and only what is popped meets the language models.
-Decoder::Cell Decoder::cube_prune(std::span<const Application> applications, Beam beam) {
+CubePruner::Cell CubePruner::cube_prune(std::span<const Application> applications, Beam beam) {
   const auto estimate = [&](const Application& application, const Corner& corner) {
     if (corner.ranks[0] == application.options.size()) return kLowest;
     float sum =
@@ -108,7 +105,7 @@ Decoder::Cell Decoder::cube_prune(std::span<const Application> applications, Bea
   return cell;
 }
 
-void Decoder::add_step(const Application& application, const Corner& corner) {
+void CubePruner::add_step(const Application& application, const Corner& corner) {
   const Option& option = application.options[corner.ranks[0]];
   Step step{&option,
             0,
@@ -116,6 +113,7 @@ void Decoder::add_step(const Application& application, const Corner& corner) {
             application.arity,
             option.score + weights_[kLattice] * application.lattice_score,
             application.lattice_score,
+            {application.label, corner.ranks[0]},
             {}};
   for (uint32_t i = 0; i < application.arity; ++i) {
     const Ranked tail = ranked_[cells_[application.gaps[i]].begin + corner.ranks[i + 1]];
@@ -127,12 +125,12 @@ void Decoder::add_step(const Application& application, const Corner& corner) {
   uint64_t state = 0;
   for (size_t m = 0; m < lm_count_; ++m) {
     lm::Fragment& fragment = fragments_[fresh * lm_count_ + m];
-    lm::FragmentScorer scorer(models_.language_models()[m], fragment);
+    lm::FragmentScorer scorer(scorer_.models()[m], fragment);
     for (const Symbol symbol : option.target()) {
       if (symbol.is_gap()) {
         scorer.add(fragments_[step.tails[symbol.gap_index()] * lm_count_ + m]);
       } else {
-        scorer.add(rules_.lm_word(m, symbol));
+        scorer.add(scorer_.lm_word(m, symbol));
       }
     }
     step.lm_scores[m] = scorer.score();
@@ -150,7 +148,7 @@ void Decoder::add_step(const Application& application, const Corner& corner) {
   steps_.push_back(step);
 }
 
-Hypergraph Decoder::extract(Cell goal, size_t more_edges) const {
+Hypergraph CubePruner::extract(Cell goal, size_t more_edges) const {
   // A step's loss is how far the best derivation through it lies below the best of all.
   constexpr float kUnused = std::numeric_limits<float>::max();
   std::vector<float> head_loss(hypotheses_.size(), kUnused);
@@ -189,8 +187,9 @@ Hypergraph Decoder::extract(Cell goal, size_t more_edges) const {
   std::vector<Edge> edges;
   for (size_t k = 0; k < kept.size(); ++k) {
     const Step& step = steps_[kept[k].second];
-    Edge& edge = edges.emplace_back(Tails{node_of[step.tails[0]], node_of[step.tails[1]]}, step.arity,
-                                    static_cast<uint32_t>(graph.targets.size()), step.option->features());
+    Edge& edge =
+        edges.emplace_back(Tails{node_of[step.tails[0]], node_of[step.tails[1]]}, step.arity,
+                           static_cast<uint32_t>(graph.targets.size()), step.option->features(), step.origin);
     edge.features[kLattice] += step.lattice_score;
     std::ranges::copy(step.lm_scores, edge.features.begin() + kLanguageModel);
     graph.targets.add(step.option->target());

@@ -1,0 +1,56 @@
+#include "korean/units.h"
+
+#include "text/hangul.h"
+#include "text/particles.h"
+
+namespace termwise::korean {
+namespace {
+
+// One syllable beside a noun mostly makes a new word, as in 배관공, or is a chance piece of a loanword.
+constexpr size_t kShortestPart = 2 * hangul::kSyllableBytes;
+
+bool is_attachment(const Morpheme& morpheme, const Language& korean) {
+  return (is_dependent(morpheme.tag) && morpheme.tag != Tag::kSuffix) ||
+         korean.lists("suffixes", morpheme.form);
+}
+
+// Whether a unit starts at the first of `rest`, when the open one has `size` bytes and ends with `last`.
+bool starts_unit(std::span<const Morpheme> rest, const Morpheme& last, size_t size, const Language& korean) {
+  const Morpheme& next = rest[0];
+  if (next.begin < last.end || next.tag == Tag::kEnding || last.tag == Tag::kPrefix) return false;
+  if (is_attachment(next, korean)) return true;
+  if (next.tag == Tag::kSuffix) return false;
+  if (next.tag == Tag::kVerb || last.tag == Tag::kModifier || last.tag >= Tag::kParticle) return true;
+  return size >= kShortestPart && next.form.size() >= kShortestPart;
+}
+
+}  // namespace
+
+void add_units(const Word& word, const Language& korean, std::vector<Token>& units) {
+  if (!word.is_hangul()) return units.push_back(word.token);
+  const std::span<const Morpheme> morphemes = word.analyses[0].morphemes;
+  size_t first = 0;
+  for (size_t i = 0; i < morphemes.size(); ++i) {
+    const Morpheme& morpheme = morphemes[i];
+    if (i == 0 || starts_unit(morphemes.subspan(i), morphemes[i - 1], units.back().size(), korean)) {
+      const bool attaches = i == 0 ? morpheme.tag >= Tag::kVerbSuffix : is_attachment(morpheme, korean);
+      units.push_back({word.place(morpheme), attaches ? TokenKind::kParticle : TokenKind::kWord,
+                       conjugates(morpheme.tag)});
+      first = i;
+    }
+    units.back().end = word.place(morpheme).end;
+  }
+  // The lexicon does not know this noun, and may have taken its particle for a piece of it: 파드가 as
+  // 파+드가.
+  const Token last = units.back();
+  if (last.kind == TokenKind::kWord && !last.conjugated &&
+      (first + 1 < morphemes.size() || morphemes[first].guessed)) {
+    const std::string_view text = std::string_view(word.readings->text).substr(last.begin - word.token.begin);
+    if (const size_t size = trailing_particle(text, korean); size > 0) {
+      units.back().end -= size;
+      units.push_back({{last.end - size, last.end}, TokenKind::kParticle});
+    }
+  }
+}
+
+}  // namespace termwise::korean
