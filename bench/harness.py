@@ -24,7 +24,7 @@ class Run:
 
 
 def run(*command: object, stdin: Path | None = None, stdout: Path | None = None) -> Run:
-    """Times a command with its children. OpenMP programs get one thread."""
+    """Times a command with its children. OpenMP programs get one thread, and GIZA++ the USER that it crashes without."""
     words = [str(word) for word in command]
     with (
         open(stdin or os.devnull, "rb") as source,
@@ -32,7 +32,7 @@ def run(*command: object, stdin: Path | None = None, stdout: Path | None = None)
         tempfile.TemporaryFile() as errors,
     ):
         start = time.perf_counter()
-        environment = {**os.environ, "OMP_NUM_THREADS": "1"}
+        environment = {"USER": "bench", **os.environ, "OMP_NUM_THREADS": "1"}
         process = subprocess.Popen(words, stdin=source, stdout=output, stderr=errors, env=environment)
         _, status, usage = os.wait4(process.pid, 0)
         wall = time.perf_counter() - start
@@ -101,5 +101,5 @@ class Bench:
     ) -> tuple[Path, Run]:
         model = self.work / "model"
         languages = ["--from", source, "--to", target]
-        arguments = [self.data / corpus / "train", *languages, "--dev", self.dev(corpus, dev), "--out", model]
-        return model, self.termwise("train", *arguments, *options, threads=threads)
+        arguments = [self.data / corpus / "train", *options, *languages, "--dev", self.dev(corpus, dev), "--out", model]
+        return model, self.termwise("train", *arguments, threads=threads)

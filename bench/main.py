@@ -5,9 +5,11 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from alignment import alignment
+from alignment import alignment, model4, samplers
 from harness import Bench, row
+from korean import korean, table1
 from language_model import language_model, large_language_model
+from morphemes import morphemes
 from recasing import recasing
 from terms import terms
 from translation import multi30k, start_up, steadiness, techdocs, threads
@@ -15,12 +17,17 @@ from translation import multi30k, start_up, steadiness, techdocs, threads
 SUITES: list[Callable[[Bench], None]] = [
     multi30k,
     techdocs,
+    korean,
+    table1,
     steadiness,
     threads,
     start_up,
     recasing,
     terms,
     alignment,
+    model4,
+    samplers,
+    morphemes,
     language_model,
     large_language_model,
 ]
