@@ -42,12 +42,11 @@ std::vector<SourceWord> plain_morphemes(const korean::Word& word, const korean::
 }
 
 std::vector<SourceWord> grouped_morphemes(const korean::Word& word, const korean::Analysis& analysis,
-                                          std::span<const size_t> cuts, const Language& korean) {
+                                          const Language& korean) {
   std::vector<SourceWord> words;
   for (SourceWord& next : plain_morphemes(word, analysis)) {
     next.spelling = marked(std::move(next.spelling), next.tag, korean);
-    if (words.empty() || !joins(words.back().tag, next.tag) ||
-        std::ranges::binary_search(cuts, next.token.begin)) {
+    if (words.empty() || !joins(words.back().tag, next.tag)) {
       words.push_back(std::move(next));
       continue;
     }

@@ -10,9 +10,8 @@ std::vector<SourceWord> plain_morphemes(const korean::Word& word, const korean::
 
 // Fewer and clearer words, so that rules reach further. Particles in a row are one word, as are endings in a
 // row together with a 하, 되 or copula before them. Variants that only agree with the sound before them have
-// one spelling. Marks tell the particle +이 from the verb 이- and the determiner 이. Nothing is joined across
-// `cuts`, which are sorted offsets.
+// one spelling. Marks tell the particle +이 from the verb 이- and the determiner 이.
 std::vector<SourceWord> grouped_morphemes(const korean::Word& word, const korean::Analysis& analysis,
-                                          std::span<const size_t> cuts, const Language& korean);
+                                          const Language& korean);
 
 }  // namespace termwise::hiero

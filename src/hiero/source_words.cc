@@ -57,15 +57,14 @@ SourceWords::SourceWords(const Language& language, const SegmenterFiles& files)
   if (scheme_.segmentation != Segmentation::kNone) morphemes_.emplace(files.morphemes, scheme_.prior);
 }
 
-Slot SourceWords::paths_of(const korean::Word& word, std::span<const size_t> cuts,
-                           const IsKnown* is_known) const {
+Slot SourceWords::paths_of(const korean::Word& word, const IsKnown* is_known) const {
   Slot slot;
   for (bool stuck = true; const korean::Analysis& analysis : word.analyses) {
     const bool probable = slot.empty() || analysis.probability >= kLeastPosterior;
     if (!probable && !stuck) break;
-    SourcePath path{scheme_.grouped ? grouped_morphemes(word, analysis, cuts, language_)
-                                    : plain_morphemes(word, analysis),
-                    std::log10(std::max(analysis.probability, kLeastPosterior / 10))};
+    SourcePath path{
+        scheme_.grouped ? grouped_morphemes(word, analysis, language_) : plain_morphemes(word, analysis),
+        std::log10(std::max(analysis.probability, kLeastPosterior / 10))};
     if (is_known == nullptr) return {std::move(path)};
     const bool known = std::ranges::all_of(path.words, *is_known, &SourceWord::spelling);
     if (probable || known) slot.push_back(std::move(path));
@@ -98,7 +97,7 @@ std::vector<Slot> SourceWords::slots(std::string_view text, std::span<const Toke
     while (!fixed.empty() && fixed[0].end <= whole[i].begin) fixed = fixed.subspan(1);
     if (morphemes_ && words[i].is_hangul()) {
       const bool is_fixed = !fixed.empty() && fixed[0].overlaps(whole[i]);
-      add_factored(paths_of(words[i], cuts, is_fixed ? nullptr : is_known), slots);
+      add_factored(paths_of(words[i], is_fixed ? nullptr : is_known), slots);
     } else {
       std::string spelling = source_word(pieces[i], whole[i].kind, language_);
       slots.emplace_back(1).back().words.push_back({std::move(spelling), std::move(pieces[i]), whole[i]});

@@ -67,7 +67,7 @@ class SourceWords {
                             const IsKnown& is_known) const;
 
  private:
-  Slot paths_of(const korean::Word& word, std::span<const size_t> cuts, const IsKnown* is_known) const;
+  Slot paths_of(const korean::Word& word, const IsKnown* is_known) const;
   std::vector<Slot> slots(std::string_view text, std::span<const Token> tokens, std::span<const Span> fixed,
                           const IsKnown* is_known) const;
 

@@ -15,7 +15,7 @@ namespace {
 using hangul::kSyllableBytes;
 
 // A longer run has lost its spaces, and is divided by looking at twice as much at a time.
-constexpr size_t kLongestWord = 10 * kSyllableBytes;
+constexpr size_t kLongestWord = ReadingSearch::kLongestWord * kSyllableBytes;
 constexpr size_t kMostCachedWords = 150'000;
 
 bool is_hangul(std::string_view text, const Token& token) {
@@ -23,16 +23,18 @@ bool is_hangul(std::string_view text, const Token& token) {
          !any_char(token.in(text), [](char32_t c) { return !hangul::is_syllable(c); });
 }
 
-// Where the first word of a reading ends: after its particles and endings, or else at its last morpheme that
-// fits.
-size_t first_word_end(std::span<const Morpheme> morphemes) {
-  size_t end = kLongestWord;
+// Where the words in the first half of a reading end: after their particles and endings, or if there are
+// none, at the last morpheme that fits.
+std::vector<size_t> word_ends(std::span<const Morpheme> morphemes) {
+  std::vector<size_t> ends;
+  size_t last = kLongestWord;
   for (size_t i = 1; i < morphemes.size() && morphemes[i].begin <= kLongestWord; ++i) {
     if (is_dependent(morphemes[i].tag) || morphemes[i].begin < morphemes[i - 1].end) continue;
-    end = morphemes[i].begin;
-    if (morphemes[i - 1].tag >= Tag::kParticle) break;
+    last = morphemes[i].begin;
+    if (morphemes[i - 1].tag >= Tag::kParticle) ends.push_back(last);
   }
-  return end;
+  if (ends.empty()) ends.push_back(last);
+  return ends;
 }
 
 // Missing a term costs more than missing a verb, so where 설치는 may well be a noun with its particle, it is.
@@ -68,6 +70,11 @@ std::vector<Token> whole_words(std::string_view text, std::span<const Token> tok
     } else {
       words.push_back({token, hangul ? TokenKind::kWord : token.kind});
     }
+    for (auto cut = std::ranges::upper_bound(cuts, token.begin);
+         hangul && cut != cuts.end() && *cut < token.end; cut = std::ranges::upper_bound(cuts, *cut)) {
+      words.back().end = *cut;
+      words.push_back({{*cut, token.end}, TokenKind::kWord});
+    }
   }
   return words;
 }
@@ -76,7 +83,6 @@ Analyser::Analyser(const Path& lexicon) : lexicon_(lexicon), cache_(std::make_un
 Analyser::~Analyser() = default;
 
 std::shared_ptr<const Readings> Analyser::readings_of(const ReadingSearch::Query& query) const {
-  if (query.cuts != 0 || query.text.size() > kLongestWord) return search_.find(query);
   return cache_->get(std::string(query.text) + (query.attached ? "+" : ""),
                      [&] { return search_.find(query); });
 }
@@ -94,20 +100,20 @@ std::shared_ptr<const Readings> Analyser::foreign_reading(std::string_view token
   });
 }
 
-void Analyser::add_hangul(std::string_view text, Span run, std::span<const size_t> cuts,
-                          std::vector<Word>& words) const {
-  const auto read = [&](Span span) {
-    ReadingSearch::Query query{span.in(text), !words.empty() && words.back().token.end == span.begin};
-    for (auto cut = std::ranges::upper_bound(cuts, span.begin); cut != cuts.end() && *cut < span.end; ++cut)
-      query.cuts |= 1U << (*cut - span.begin) / kSyllableBytes;
-    return readings_of(query);
+void Analyser::add_hangul(std::string_view text, Span run, std::vector<Word>& words) const {
+  const auto attached = [&] { return !words.empty() && words.back().token.end == run.begin; };
+  const auto take = [&](size_t end) {
+    const Span word{run.begin, end};
+    words.push_back({{word, TokenKind::kWord}, {}, readings_of({word.in(text), attached()})});
+    run.begin = end;
   };
-  while (run.size() > 0) {
-    Span word{run.begin, std::min(run.end, run.begin + 2 * kLongestWord)};
-    if (word.size() > kLongestWord) word.end = word.begin + first_word_end(read(word)->morphemes[0]);
-    words.push_back({{word, TokenKind::kWord}, {}, read(word)});
-    run.begin = word.end;
+  while (run.size() > kLongestWord) {
+    const auto window = search_.find(
+        {.text = run.in(text).substr(0, 2 * kLongestWord), .attached = attached(), .cheapest_only = true});
+    for (const size_t begin = run.begin; const size_t end : word_ends(window->morphemes[0]))
+      take(begin + end);
   }
+  take(run.end);
 }
 
 // An analysis gets the posterior of its readings together, and the tags of the likeliest.
@@ -145,9 +151,9 @@ void Analyser::weigh(std::vector<Word>& words) const {
 std::vector<Word> Analyser::analyse(std::string_view text, std::span<const Token> tokens,
                                     std::span<const size_t> cuts) const {
   std::vector<Word> words;
-  for (const Token& token : whole_words(text, tokens)) {
+  for (const Token& token : whole_words(text, tokens, cuts)) {
     if (is_hangul(text, token)) {
-      add_hangul(text, token, cuts, words);
+      add_hangul(text, token, words);
     } else {
       words.push_back({token, {}, foreign_reading(token.in(text), token.kind)});
     }
@@ -158,7 +164,10 @@ std::vector<Word> Analyser::analyse(std::string_view text, std::span<const Token
 
 std::vector<Token> Analyser::divide(std::string_view text, std::span<const Token> tokens) const {
   std::vector<Token> units;
-  for (const Word& word : analyse(text, tokens)) add_units(word, korean_, units);
+  // The tokenizer has its reasons to divide Hangul, such as the unit of a number.
+  std::vector<size_t> cuts;
+  for (const Token& token : tokens) cuts.push_back(token.begin);
+  for (const Word& word : analyse(text, tokens, cuts)) add_units(word, korean_, units);
   return units;
 }
 

@@ -28,7 +28,7 @@ struct Word {
   }
 };
 
-// Joins the Hangul tokens that touch, except at `cuts`, which are sorted offsets.
+// Joins the Hangul tokens that touch, and divides them at `cuts`, which are sorted offsets.
 std::vector<Token> whole_words(std::string_view text, std::span<const Token> tokens,
                                std::span<const size_t> cuts = {});
 
@@ -38,7 +38,7 @@ class Analyser : public Morphology {
   explicit Analyser(const Path& lexicon = Lexicon::installed());
   ~Analyser() override;
 
-  // The text is in NFC. No morpheme runs across one of `cuts`. Text without spaces is divided into words
+  // The text is in NFC. Words also end at `cuts`. Text without spaces is divided into words
   // first.
   std::vector<Word> analyse(std::string_view text, std::span<const Token> tokens,
                             std::span<const size_t> cuts = {}) const;
@@ -51,8 +51,7 @@ class Analyser : public Morphology {
 
   std::shared_ptr<const Readings> readings_of(const ReadingSearch::Query& query) const;
   std::shared_ptr<const Readings> foreign_reading(std::string_view token, TokenKind kind) const;
-  void add_hangul(std::string_view text, Span run, std::span<const size_t> cuts,
-                  std::vector<Word>& words) const;
+  void add_hangul(std::string_view text, Span run, std::vector<Word>& words) const;
   void weigh(std::vector<Word>& words) const;
 
   Language korean_{"ko"};

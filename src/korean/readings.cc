@@ -80,8 +80,6 @@ class ReadingSearch::Search {
   };
 
   void add(Node node) {
-    const uint64_t inside = (uint64_t{1} << node.end) - (uint64_t{2} << node.begin);
-    if ((query_.cuts & inside) != 0) return;
     if (node.begin == 0 && !query_.attached && !node.morphemes.empty() && is_dependent(node.morphemes[0].tag))
       node.cost += kSpacedDependent;
     nodes_[node.begin].push_back(node);
@@ -123,7 +121,7 @@ class ReadingSearch::Search {
   // Any stretch may be a noun that the lexicon lacks.
   void add_guesses() {
     for (size_t begin = 0; begin < size_; ++begin) {
-      for (size_t end = begin + 1; end <= size_; ++end) {
+      for (size_t end = begin + 1; end <= std::min(size_, begin + kLongestWord); ++end) {
         const bool closed = hangul::coda(last_char(query_.text.substr(0, end * kSyllableBytes))) != 0;
         add({begin,
              end,
@@ -159,7 +157,7 @@ class ReadingSearch::Search {
     std::ranges::stable_sort(paths, {}, &Path::estimate);
     seen_.clear();
     std::erase_if(paths, [&](const Path& path) {
-      return seen_.size() == kMostPaths || path.estimate() > limit_ ||
+      return seen_.size() == (query_.cheapest_only ? 1 : kMostPaths) || path.estimate() > limit_ ||
              !seen_.insert(extend_hash(path.forms, path.left << 16 | path.node->contexts.right)).second;
     });
   }
@@ -174,7 +172,7 @@ class ReadingSearch::Search {
           longer.entering = INT_MAX;
           for (const uint16_t right : owner_.before_[query_.attached ? 1 : 0])
             longer.entering = std::min(longer.entering, connection(right, longer.left));
-          limit_ = std::min(limit_, longer.estimate() + kMargin);
+          limit_ = std::min(limit_, longer.estimate() + (query_.cheapest_only ? 0 : kMargin));
         } else {
           longer.cost += connection(path.node->contexts.right, node.contexts.left);
         }
@@ -194,8 +192,7 @@ class ReadingSearch::Search {
     for (Morpheme morpheme : path.node->morphemes.empty() ? std::span(&guessed, 1) : path.node->morphemes) {
       morpheme.begin += path.node->begin * kSyllableBytes;
       morpheme.end += path.node->begin * kSyllableBytes;
-      if (!morphemes.empty() && morphemes.back().tag == Tag::kRoot && morpheme.tag == Tag::kVerbSuffix &&
-          (query_.cuts >> path.node->begin & 1) == 0) {
+      if (!morphemes.empty() && morphemes.back().tag == Tag::kRoot && morpheme.tag == Tag::kVerbSuffix) {
         Morpheme& root = morphemes.back();
         root = {owner.joined_forms.emplace_front(root.form).append(morpheme.form), root.begin, morpheme.end,
                 Tag::kVerb};

@@ -27,10 +27,13 @@ struct Readings {
 
 class ReadingSearch {
  public:
+  // In syllables. No stem that is guessed is longer.
+  static constexpr size_t kLongestWord = 10;
+
   struct Query {
-    std::string_view text;  // at most 32 syllables
+    std::string_view text;  // Hangul syllables, at most twice kLongestWord
     bool attached = false;  // to a token before it, so that it may start with a particle
-    uint32_t cuts = 0;      // bit i: no entry runs across the start of syllable i
+    bool cheapest_only = false;
   };
 
   // The lexicon must outlive it and its results.

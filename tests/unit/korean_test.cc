@@ -111,6 +111,13 @@ TEST(Units, AreContentWordsParticlesAndWholeVerbs) {
                                    "점검", "￭했습니다"));
 }
 
+TEST(Units, LeaveANumberItsUnit) {
+  const std::string text = "3만원을";
+  Strings units;
+  for (const Token& token : tokenize(text, korean())) units.emplace_back(token.in(text));
+  EXPECT_THAT(units, ElementsAre("3", "만", "원", "을"));
+}
+
 TEST(Eojeols, AreWellFormedWhateverTheRulesGive) {
   std::vector<hiero::OutputWord> words;
   for (const std::string_view spelled :
