@@ -24,7 +24,7 @@ class Run:
 
 
 def run(*command: object, stdin: Path | None = None, stdout: Path | None = None) -> Run:
-    """Times a command with its children. OpenMP programs get one thread, and GIZA++ the USER that it crashes without."""
+    """Times a command with its children. OpenMP programs get one thread, and GIZA++ the USER that it needs."""
     words = [str(word) for word in command]
     with (
         open(stdin or os.devnull, "rb") as source,

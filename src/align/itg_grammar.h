@@ -29,8 +29,7 @@ enum Kind : uint8_t {
 
 constexpr bool may_rewrite(Symbol symbol, Kind kind) {
   if (symbol >= kAfterSourceWord) return kind >= (symbol == kAfterSourceWord ? kSourceWord : kTargetWord);
-  return !(symbol == kRightOfStraight && kind == kStraight) &&
-         !(symbol == kRightOfInverted && kind == kInverted);
+  return symbol == kRightOfStraight ? kind != kStraight : symbol != kRightOfInverted || kind != kInverted;
 }
 
 // The symbol of a rule's first child. That of a second child is the next one.

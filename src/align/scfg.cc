@@ -78,10 +78,13 @@ void Scfg::resample_site(Tree::Site site, size_t begin, size_t end, const Trelli
   const auto old = std::ranges::find(choices_, present, &Choice::cut);
   if (old == choices_.end() || choices_.size() == 1) return;
 
-  choices_[0].draws = {draw_of(whole_, pair)};
   Rule outer;
   Rule inner;
-  for (Choice& choice : std::span(choices_).subspan(1)) {
+  for (Choice& choice : choices_) {
+    if (!choice.cut) {
+      choice.draws = {draw_of(whole_, pair)};
+      continue;
+    }
     split(whole_, *choice.cut, tree_.child_number(site), outer, inner);
     choice.draws = {draw_of(outer, pair), draw_of(inner, pair)};
   }

@@ -21,8 +21,9 @@ inline double draw_uniform(Random& random) { return (static_cast<double>(random(
 inline size_t draw_weighted(Random& random, std::span<const double> weights) {
   double left = draw_uniform(random) * std::accumulate(weights.begin(), weights.end(), 0.0);
   size_t chosen = 0;
-  for (size_t i = 0; i < weights.size() && left >= 0; left -= weights[i++]) {
+  for (size_t i = 0; i < weights.size() && left >= 0; ++i) {
     if (weights[i] > 0) chosen = i;
+    left -= weights[i];
   }
   return chosen;
 }

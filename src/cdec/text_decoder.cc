@@ -31,8 +31,9 @@ Segment parse_segment(std::string_view line, const std::string& place) {
     const std::vector<std::string_view> words = split_any(quoted[i], " \t=");
     if (words.empty()) fail("{}: an attribute of <seg> has no name", place);
     if (words.back().starts_with("grammar")) segment.grammars.emplace_back(quoted[i + 1]);
-    if (words.back() == "id" && !(segment.id = parse_number<size_t>(quoted[i + 1])))
-      fail("{}: the id is not a number", place);
+    if (words.back() != "id") continue;
+    segment.id = parse_number<size_t>(quoted[i + 1]);
+    if (!segment.id) fail("{}: the id is not a number", place);
   }
   return segment;
 }
@@ -56,7 +57,9 @@ TextDecoder::TextDecoder(const Path& weights, std::span<const Path> grammars,
     : weights_(hiero::read_named_weights(weights)) {
   if (language_models.size() > hiero::kMostLanguageModels)
     fail<UsageError>("the limit is {} language models", hiero::kMostLanguageModels);
-  for (const Path& path : grammars) grammars_.emplace_back(path, weights_);
+  for (const Path& path : grammars) {
+    if (grammars_.emplace_back(path, weights_).empty()) fail("{}: the file has no rules", path.string());
+  }
   for (const Path& path : language_models) language_models_.emplace_back(path);
 }
 

@@ -20,7 +20,7 @@ std::optional<NonTerminal> as_non_terminal(std::string_view word, bool in_source
   const std::vector<std::string_view> parts = split(word.substr(1, word.size() - 2), ",");
   const std::optional<size_t> number =
       parts.size() == 1 && in_source ? std::nullopt : parse_number<size_t>(parts.back());
-  if (parts.size() > 2 || parts[0].empty() || (!number && !(parts.size() == 1 && in_source)))
+  if (parts.size() > 2 || parts[0].empty() || (!number && (parts.size() > 1 || !in_source)))
     return std::nullopt;
   const NonTerminal found{parts.size() == 1 && !in_source ? "X" : parts[0], number};
   if (found.label != "X") fail("{}: the only non-terminal is [X], not [{}]", file.place(), found.label);

@@ -15,6 +15,7 @@ class TextGrammar {
   // Takes rules for [X] with at most two non-terminals, from a plain or compressed file.
   TextGrammar(const Path& path, const Weights& weights);
 
+  bool empty() const { return scores_.empty(); }
   // kRoot if no source side goes on so.
   Node after_word(Node node, std::string_view word) const;
   Node after_gap(Node node) const { return after(node, hiero::Symbol::kFirstGap); }

@@ -18,6 +18,7 @@ StringMap<double> read_named_weights(const Path& path) {
     if (!weights.emplace(fields[0], *value).second)
       fail("{}: {} has a weight already", reader.place(), fields[0]);
   }
+  if (weights.empty()) fail("{}: the file has no weights", reader.name());
   return weights;
 }
 

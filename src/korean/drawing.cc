@@ -49,8 +49,8 @@ std::string node(int x, int y, int radius) {
 }  // namespace
 
 void Drawing::add(std::string_view text, std::span<const Word> sentence) {
-  if ((words_ += sentence.size()) > kMostWords)
-    fail("a drawing has at most {} words; give it fewer lines", kMostWords);
+  words_ += sentence.size();
+  if (words_ > kMostWords) fail("a drawing has at most {} words; give it fewer lines", kMostWords);
   for (const Word& word : sentence) add_word(text, word);
   end_row();
 }

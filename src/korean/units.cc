@@ -24,11 +24,23 @@ bool starts_unit(std::span<const Morpheme> rest, const Morpheme& last, size_t si
   return size >= kShortestPart && next.form.size() >= kShortestPart;
 }
 
+// The lexicon has 배관용, "for piping", as one word, though it still holds 배관.
+std::span<const Morpheme> finest(const Word& word, const Language& korean) {
+  const std::span<const Morpheme> best = word.analyses[0].morphemes;
+  for (const auto& [morphemes, probability] : word.analyses) {
+    if (morphemes.size() == best.size() + 1 && morphemes[1].end == best[0].end &&
+        morphemes[0].tag == Tag::kNoun && !morphemes[0].guessed &&
+        morphemes[0].form.size() >= kShortestPart && korean.lists("loose-suffixes", morphemes[1].form))
+      return morphemes;
+  }
+  return best;
+}
+
 }  // namespace
 
 void add_units(const Word& word, const Language& korean, std::vector<Token>& units) {
   if (!word.is_hangul()) return units.push_back(word.token);
-  const std::span<const Morpheme> morphemes = word.analyses[0].morphemes;
+  const std::span<const Morpheme> morphemes = finest(word, korean);
   size_t first = 0;
   for (size_t i = 0; i < morphemes.size(); ++i) {
     const Morpheme& morpheme = morphemes[i];

@@ -6,9 +6,17 @@ import unicodedata
 from xml.etree import ElementTree
 
 import pytest
+
 from conftest import attempt, contents, refusal, termwise, write
 
-NOUNS = {"file": "파일을", "window": "창을", "menu": "메뉴를", "table": "표를", "folder": "폴더를", "picture": "그림을"}
+NOUNS = {
+    "file": "파일을",
+    "window": "창을",
+    "menu": "메뉴를",
+    "table": "표를",
+    "folder": "폴더를",
+    "picture": "그림을",
+}
 VERBS = {"Open": "엽니다", "Close": "닫습니다", "Delete": "삭제합니다", "Check": "점검합니다"}
 KO_EN = ["--from", "ko", "--to", "en"]
 

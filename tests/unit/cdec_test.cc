@@ -92,7 +92,7 @@ TEST_F(CdecTest, MalformedLatticesGetTheirLineAndCause) {
                                           {"((('a,1,1),),)", "expected \"'\""},
                                           {"a <s> b", "<s> and </s>"},
                                           {"<seg id=\"1\"> a", "</seg>"}}) {
-    EXPECT_THAT(error_of([&] { decode("", line); }),
+    EXPECT_THAT(error_of([&] { decode("[X] ||| a ||| A", line); }),
                 testing::AllOf(HasSubstr("input:7: "), HasSubstr(cause)));
   }
 }

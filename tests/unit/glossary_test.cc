@@ -55,6 +55,7 @@ TEST(Matcher, FindsKoreanContentMorphemes) {
   EXPECT_THAT(in("프라하는 중요합니다.", {"프라하", "Prague"}), ElementsAre("프라하"));
   EXPECT_THAT(in("값을 가지는 변수", {"가지", "branch"}), IsEmpty());
   EXPECT_THAT(in("설치는 중요합니다.", {"설치", "installation"}), ElementsAre("설치"));
+  EXPECT_THAT(in("배관용 자재", {"배관", "pipe"}), ElementsAre("배관"));
   EXPECT_THAT(in("포도를 먹습니다.", {"포", "cannon"}), IsEmpty());
   EXPECT_THAT(in("공장을 자동화합니다.", {"자동", "auto"}), IsEmpty());
   EXPECT_THAT(in("파일이 있습니다.", {"이", "tooth"}), IsEmpty());

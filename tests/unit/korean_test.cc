@@ -87,7 +87,7 @@ TEST(Analyser, CoversAnyTextAndKeepsToCuts) {
         for (const Morpheme& morpheme : morphemes) {
           const Span place = word.place(morpheme);
           EXPECT_TRUE(place.begin <= end && place.begin < place.end &&
-                      !(word.is_hangul() && place.begin < cut && cut < place.end))
+                      (!word.is_hangul() || cut <= place.begin || place.end <= cut))
               << text;
           end = std::max(end, place.end);
         }
