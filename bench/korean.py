@@ -18,22 +18,23 @@ def train(bench: Bench, *options: object) -> tuple[Path, str]:
     return model, f"{training.wall:.0f} s on two cores, {training.megabytes:.0f} MB"
 
 
-def agreement(ours: list[str], theirs: list[str]) -> str:
-    pairs = [(a.split(" ||| "), b.split(" ||| ")) for a, b in zip(ours, theirs, strict=True)]
-    same = sum(a[1] == b[1] for a, b in pairs)
-    furthest = max(abs(float(a[-1]) - float(b[-1])) for a, b in pairs)
-    return f"{same} of {len(pairs)} best translations equal; scores differ by at most {furthest:.4f}"
-
-
 def compare_decoders(bench: Bench, peer: cdec.Cdec) -> None:
+    """Both decoders make search errors, so the lines whose scores differ get a wider beam."""
     at = peer.folder
     lines = [line for line in read_lines(at / "input") if len(line.split()) <= 18][:COMPARED]
-    text = write_lines(at / "short", lines)
-    theirs = run("cdec", "-c", peer.config, "-w", at / "weights", "-K", 3000, "-k", 1, stdin=text)
     files = ["--weights", at / "weights", "--lm", at / "arpa"]
-    ours = bench.termwise("cdec", "decode", text, *files, "--beam", 3000, "--n-best", 1)
-    result = agreement(ours.output.splitlines(), theirs.output.splitlines())
-    row("cdec's grammars, pop limit 3000", "Termwise and cdec", f"{result}; {ours.cpu:.1f} s and {theirs.cpu:.1f} s")
+    for pop_limit in (3000, 30000):
+        text = write_lines(at / "short", lines)
+        theirs = run("cdec", "-c", peer.config, "-w", at / "weights", "-K", pop_limit, "-k", 1, stdin=text)
+        ours = bench.termwise("cdec", "decode", text, *files, "--beam", pop_limit, "--n-best", 1)
+        bests = ([line.split(" ||| ") for line in done.output.splitlines()] for done in (ours, theirs))
+        pairs = list(zip(*bests, strict=True))
+        equal = [abs(float(a[-1]) - float(b[-1])) < 0.001 for a, b in pairs]
+        ties = sum(same and a[1] != b[1] for same, (a, b) in zip(equal, pairs, strict=True))
+        result = f"{sum(equal)} of {len(lines)} scores equal, {ties} of them with other words"
+        times = f"{ours.cpu:.1f} s and {theirs.cpu:.1f} s"
+        row(f"cdec's grammars, pop limit {pop_limit}", "Termwise and cdec", f"{result}; {times}")
+        lines = [line for line, same in zip(lines, equal, strict=True) if not same]
 
 
 def korean(bench: Bench) -> None:

@@ -31,11 +31,12 @@ def read_gold(path: Path) -> list[list[Eojeol]]:
 
 
 def by_eojeol(sentence: list[Eojeol], words: list[Any]) -> Iterator[tuple[Eojeol, Analyses]]:
+    """Leaves out the analyses that a morpheme model did not consider."""
     begin = 0
     for eojeol in sentence:
         end = begin + len(eojeol[0])
         inside = [word["analyses"] for word in words if begin <= word["begin"] < end]
-        yield eojeol, [[tuple(m["form"] for m in analysis["morphemes"]) for analysis in word] for word in inside]
+        yield eojeol, [[tuple(m["form"] for m in a["morphemes"]) for a in word if a["probability"]] for word in inside]
         begin = end + 1
 
 
@@ -73,11 +74,10 @@ def morphemes(bench: Bench) -> None:
     folder = bench.data / "ko-morph"
     learn = ["--learn", folder / "raw.txt.xz"]
     for name in ("dev.tsv", "test.tsv", "kaist/test.tsv"):
-        unlearnt = compare(bench, folder / name)
-        row(f"{name}: lists that hold the gold analysis", "Termwise", coverage(unlearnt))
-        for system, pairs in (
-            ("the paper's model", compare(bench, folder / name, *learn, "--prior", "uniform")),
-            ("with the lexicon's costs", compare(bench, folder / name, *learn)),
-            ("the lexicon's costs alone", unlearnt),
+        for system, options in (
+            ("the analyser, choosing by its costs", []),
+            ("the paper's model", [*learn, "--prior", "uniform"]),
+            ("the model with the lexicon's prior", learn),
         ):
-            row(f"{name}: morpheme F1", system, f"{f1(pairs):.2f}")
+            pairs = compare(bench, folder / name, *options)
+            row(name, system, f"morpheme F1 {f1(pairs):.2f}; the list holds the gold analysis for {coverage(pairs)}")

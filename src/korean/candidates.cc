@@ -6,6 +6,9 @@ namespace termwise::korean {
 namespace {
 
 constexpr float kLeastPrior = 1e-3F;
+// Nearly any syllable is also a noun or a suffix. With nothing to weigh them, such analyses must not be
+// listed.
+constexpr float kLeastUnweighted = 1e-2F;
 // The bigram model favours few and short morphemes. The lexicon needs this much weight to hold against it.
 constexpr float kPriorPower = 2;
 
@@ -14,7 +17,7 @@ constexpr float kPriorPower = 2;
 void Candidates::add(const Word& word, Prior prior, const std::function<WordId(std::string_view)>& number) {
   std::vector<WordId> ids;
   for (const auto& [morphemes, probability] : word.analyses) {
-    if (prior == Prior::kLexicon && probability < kLeastPrior) break;
+    if (probability < (prior == Prior::kLexicon ? kLeastPrior : kLeastUnweighted)) break;
     ids.clear();
     for (const Morpheme& morpheme : morphemes) ids.push_back(number(morpheme.form));
     morphemes_.add(ids);

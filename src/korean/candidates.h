@@ -15,7 +15,8 @@ enum class Prior : uint8_t {
 
 class Candidates {
  public:
-  // Under the lexicon's prior, analyses at the end of the list that have no chance are left out.
+  // The analyses at the end of the list, which the lexicon finds hardly possible in their sentence, are left
+  // out.
   void add(const Word& word, Prior prior, const std::function<WordId(std::string_view)>& number);
 
   size_t words() const { return first_analysis_.size() - 1; }

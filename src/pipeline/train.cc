@@ -4,25 +4,19 @@
 #include <chrono>
 
 #include "base/fail.h"
-#include "hiero/class_model.h"
 #include "hiero/training_text.h"
 #include "hiero/tuning.h"
 #include "hiero/weights.h"
 #include "korean/morpheme_sampler.h"
-#include "lm/estimator.h"
-#include "lm/mixture.h"
-#include "lm/model_writer.h"
 #include "metrics/bleu.h"
 #include "metrics/chrf.h"
+#include "pipeline/language_models.h"
 #include "pipeline/pipeline.h"
-#include "pipeline/settings.h"
-#include "pipeline/training_data.h"
 #include "pipeline/work_folder.h"
 
 namespace termwise {
 namespace {
 
-constexpr size_t kMonoOrder = 4;
 constexpr ArrayFormat kAlignmentFormat{"alignment", 1};
 using std::filesystem::exists;
 
@@ -51,8 +45,7 @@ class Recipe {
         settings_(settings_for(options)),
         manifest_{options.from, options.to, settings_.morphemes},
         languages_(manifest_.languages(korean::Lexicon::installed())),
-        folder_(options.out),
-        workspace_{.folder = folder_.path()} {
+        folder_(options.out) {
     if (!options.mono.empty()) manifest_.files.emplace_back(kMonoModel);
     if (settings_.class_model) manifest_.files.emplace_back(kClassModel);
   }
@@ -99,10 +92,6 @@ class Recipe {
     };
   }
 
-  Text lower_cased(const Text& text) const {
-    return text.mapped([&](const std::string& word) { return to_lower(word, languages_->target.code()); });
-  }
-
   void read(const hiero::SegmenterFiles& segmenter) {
     RawData raw = read_raw_data(options_, *languages_, stage("reading"));
     if (folder_.resume(checksum(settings_.fingerprint, raw.fingerprint)))
@@ -117,7 +106,7 @@ class Recipe {
     source_words_ = std::make_unique<hiero::SourceWords>(languages_->source, segmenter);
     data_ = tokenize_training_data(std::move(raw), options_, *source_words_, languages_->target,
                                    stage("tokenising"));
-    lower_target_ = lower_cased(data_.target);
+    lower_target_ = lower_cased(data_.target, languages_->target);
   }
 
   void align_and_count(const hiero::EngineFiles& files, size_t pairs) {
@@ -145,35 +134,9 @@ class Recipe {
 
   void write_language_models(const hiero::EngineFiles& files, size_t pairs) const {
     const Progress in_time = [this](double) { check_time(); };
-    if (!exists(files.language_models[0]))
-      lm::write_model(lower_target_.head(pairs), settings_.target_order, files.language_models[0], workspace_,
-                      in_time);
-    if (!data_.mono.empty() && !exists(files.language_models[1]))
-      write_mono_model(files.language_models[1], in_time);
-    if (settings_.class_model && !exists(files.language_models.back()))
-      hiero::write_class_model(lower_target_.head(pairs), files.language_models.back(), workspace_, in_time);
-    if (exists(files.recaser.words)) return;
-    const Text cased = data_.target.head(pairs);
-    std::vector<const Text*> texts{&cased};
-    for (const Text& text : data_.mono) texts.push_back(&text);
-    hiero::train_recaser(texts, languages_->target, files.recaser, workspace_, in_time);
-  }
-
-  void write_mono_model(const Path& path, const Progress& progress) const {
-    if (data_.mono.size() == 1)
-      return lm::write_model(lower_cased(data_.mono[0]), kMonoOrder, path, workspace_, progress);
-    std::vector<lm::Model> models;
-    for (const Text& text : data_.mono) {
-      const Path part = folder_.path() / fmt::format("mono-{}.lm", models.size());
-      if (!exists(part)) lm::write_model(lower_cased(text), kMonoOrder, part, workspace_, progress);
-      models.emplace_back(part);
-    }
-    Text held_out;
-    for (const SegmentPair& pair : data_.dev)
-      held_out.add(hiero::target_words(plain_text(pair.target), languages_->target));
-    lm::Mixture mixture(models);
-    mixture.fit(lower_cased(held_out));
-    mixture.write(*lm::model_writer(path, workspace_), progress);
+    LanguageModelStage{data_,  lower_target_, settings_, languages_->target, {.folder = folder_.path()},
+                       in_time}
+        .write(files, pairs);
   }
 
   void write_grammar(const hiero::EngineFiles& files, size_t pairs, const Progress& progress) const {
@@ -252,7 +215,6 @@ class Recipe {
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
   std::shared_ptr<const LanguagePair> languages_;
   WorkFolder folder_;
-  lm::Workspace workspace_;
   std::unique_ptr<hiero::SourceWords> source_words_;
   TrainingData data_;
   Text lower_target_;
