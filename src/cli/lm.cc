@@ -93,7 +93,9 @@ void run_lm_train(const LmArguments& arguments) {
 }
 
 void run_lm_convert(const LmArguments& arguments) {
-  word_model(arguments.models.at(0), arguments).write(*writer_for(arguments));
+  const Path& path = arguments.models.at(0);
+  if (!ArrayReader::holds(path, lm::kModelFormat.kind)) return lm::read_arpa(path, *writer_for(arguments));
+  word_model(path, arguments).write(*writer_for(arguments));
 }
 
 void run_lm_mix(const LmArguments& arguments) {

@@ -1,10 +1,10 @@
 #include <nlohmann/json.hpp>
 
 #include "base/fail.h"
-#include "base/strings.h"
 #include "cdec/plf.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/words.h"
 #include "korean/drawing.h"
 #include "korean/morpheme_sampler.h"
 #include "pipeline/manifest.h"
@@ -17,13 +17,6 @@ using Json = nlohmann::ordered_json;
 using korean::Word;
 
 constexpr size_t kBatchLines = 2000;
-
-// A tag may hold spaces, and a word of a line or lattice must not.
-std::string without_spaces(std::string_view form) {
-  std::string word(form);
-  std::ranges::replace_if(word, is_ascii_space, '_');
-  return word;
-}
 
 std::string best_line(std::string_view text, std::span<const Word> words) {
   std::string line;

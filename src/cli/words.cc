@@ -5,6 +5,12 @@
 
 namespace termwise::cli {
 
+std::string without_spaces(std::string_view token) {
+  std::string word(token);
+  std::ranges::replace_if(word, is_ascii_space, '_');
+  return word;
+}
+
 std::vector<std::string> words_of(std::string_view line, const Language* language) {
   std::vector<std::string> words;
   if (language == nullptr) {
@@ -12,10 +18,7 @@ std::vector<std::string> words_of(std::string_view line, const Language* languag
     return words;
   }
   const std::string text = to_nfc(line);
-  for (const Token& token : tokenize(text, *language)) {
-    // A tag may hold spaces, and a word must not.
-    std::ranges::replace_if(words.emplace_back(token.in(text)), is_ascii_space, '_');
-  }
+  for (const Token& token : tokenize(text, *language)) words.push_back(without_spaces(token.in(text)));
   return words;
 }
 

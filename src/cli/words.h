@@ -1,9 +1,12 @@
-// Lines as `align` and `lm` divide them into words.
+// Lines as `align`, `lm` and `segment` divide them into words.
 #pragma once
 
 #include "text/language.h"
 
 namespace termwise::cli {
+
+// A tag may hold spaces, and a word must not.
+std::string without_spaces(std::string_view token);
 
 // Raw text in `language` is tokenised; without one, the line is divided at white space.
 std::vector<std::string> words_of(std::string_view line, const Language* language);

@@ -60,7 +60,7 @@ Problem::Problem(const SourceSentence& sentence, const Models& models, const Lan
 
 void Problem::add_slot(Slot slot) {
   const Grammar& grammar = models_.grammar();
-  if (const SourceWord word = first_word(slot);
+  if (const SourceWord& word = first_word(slot);
       word.token.kind == TokenKind::kWord && grammar.find(word.spelling) == kUnknownWord) {
     // An unknown word with a capital that nothing explains is a name, and stays whole.
     const bool is_name =
@@ -75,21 +75,25 @@ void Problem::add_slot(Slot slot) {
   last_node_ =
       lay_out(slot, last_node_, [&](uint32_t from, uint32_t to, const SourceWord& word, float score) {
         input_.lattice.arcs.push_back({from, to, grammar.find(word.spelling), score});
-        if (word.piece.text.empty()) return;
-        // A copied word touches what it touched, as in "10px", unless that is only the habit of the source's
-        // script.
-        const Piece copy = word.token.kind == TokenKind::kWord && !languages_.source.uses_spaces()
-                               ? Piece{word.piece.text}
-                               : word.piece;
-        // A particle or an ending means nothing by itself, so it is dropped instead.
-        const bool dropped = word.tag > korean::Tag::kSuffix && from > 1;
-        Features& features = offer(from, to,
-                                   dropped ? std::vector<Symbol>()
-                                           : std::vector{local({copy, copy.text, true}, LocalWord::kNoBound)})
-                                 .features;
-        features[kPassThrough] = 1;
-        features[kLattice] = score;
+        // The other readings of an unknown word have nothing to copy.
+        if (!word.piece.text.empty()) offer_copy(word, from, to, score);
       });
+}
+
+void Problem::offer_copy(const SourceWord& word, uint32_t begin, uint32_t end, float score) {
+  std::vector<Symbol> target;
+  // A particle or an ending is dropped instead, unless it is the first word.
+  if (!korean::is_grammatical(word.tag) || begin == 1) {
+    // A copied word touches what it touched, as in "10px", unless that is only the habit of the source's
+    // script.
+    const Piece copy = word.token.kind == TokenKind::kWord && !languages_.source.uses_spaces()
+                           ? Piece{word.piece.text}
+                           : word.piece;
+    target.push_back(local({copy, copy.text, true}, LocalWord::kNoBound));
+  }
+  Features& features = offer(begin, end, std::move(target)).features;
+  features[kPassThrough] = 1;
+  features[kLattice] = score;
 }
 
 void Problem::add_constraint(size_t constraint, std::span<const Slot> slots) {

@@ -33,6 +33,7 @@ class Problem {
 
  private:
   void add_slot(Slot slot);
+  void offer_copy(const SourceWord& word, uint32_t begin, uint32_t end, float score);
   void add_constraint(size_t constraint, std::span<const Slot> slots);
   void add_bound(size_t constraint, std::span<const Slot> slots);
   void offer_wordings(size_t constraint, uint32_t begin, uint32_t end, int bound);

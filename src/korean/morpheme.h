@@ -28,6 +28,8 @@ constexpr std::string_view name_of(Tag tag) {
 }
 
 constexpr bool is_dependent(Tag tag) { return tag >= Tag::kSuffix; }
+// Particles, endings and the like, which mean nothing by themselves.
+constexpr bool is_grammatical(Tag tag) { return tag >= Tag::kVerbSuffix; }
 constexpr bool conjugates(Tag tag) {
   return tag == Tag::kVerb || tag == Tag::kVerbSuffix || tag == Tag::kCopula;
 }

@@ -10,13 +10,11 @@ namespace {
 constexpr size_t kShortestPart = 2 * hangul::kSyllableBytes;
 
 bool is_attachment(const Morpheme& morpheme, const Language& korean) {
-  return (is_dependent(morpheme.tag) && morpheme.tag != Tag::kSuffix) ||
-         korean.lists("suffixes", morpheme.form);
+  return is_grammatical(morpheme.tag) || korean.lists("suffixes", morpheme.form);
 }
 
-// Whether a unit starts at the first of `rest`, when the open one has `size` bytes and ends with `last`.
-bool starts_unit(std::span<const Morpheme> rest, const Morpheme& last, size_t size, const Language& korean) {
-  const Morpheme& next = rest[0];
+// Whether a unit starts at `next`, when the open one has `size` bytes and ends with `last`.
+bool starts_unit(const Morpheme& next, const Morpheme& last, size_t size, const Language& korean) {
   if (next.begin < last.end || next.tag == Tag::kEnding || last.tag == Tag::kPrefix) return false;
   if (is_attachment(next, korean)) return true;
   if (next.tag == Tag::kSuffix) return false;
@@ -44,8 +42,8 @@ void add_units(const Word& word, const Language& korean, std::vector<Token>& uni
   size_t first = 0;
   for (size_t i = 0; i < morphemes.size(); ++i) {
     const Morpheme& morpheme = morphemes[i];
-    if (i == 0 || starts_unit(morphemes.subspan(i), morphemes[i - 1], units.back().size(), korean)) {
-      const bool attaches = i == 0 ? morpheme.tag >= Tag::kVerbSuffix : is_attachment(morpheme, korean);
+    if (i == 0 || starts_unit(morpheme, morphemes[i - 1], units.back().size(), korean)) {
+      const bool attaches = i == 0 ? is_grammatical(morpheme.tag) : is_attachment(morpheme, korean);
       units.push_back({word.place(morpheme), attaches ? TokenKind::kParticle : TokenKind::kWord,
                        conjugates(morpheme.tag)});
       first = i;

@@ -17,12 +17,12 @@ using std::filesystem::exists;
 
 void write_mono_model(const LanguageModelStage& stage, const Path& path) {
   const auto& [data, lower_target, settings, language, workspace, progress] = stage;
+  if (data.mono.size() == 1)
+    return lm::write_model(lower_cased(data.mono[0], language), kMonoOrder, path, workspace, progress);
   std::vector<lm::Model> models;
   for (const Text& text : data.mono) {
-    const Path part =
-        data.mono.size() == 1 ? path : workspace.folder / fmt::format("mono-{}.lm", models.size());
+    const Path part = workspace.folder / fmt::format("mono-{}.lm", models.size());
     if (!exists(part)) lm::write_model(lower_cased(text, language), kMonoOrder, part, workspace, progress);
-    if (part == path) return;
     models.emplace_back(part);
   }
   Text held_out;
