@@ -4,7 +4,7 @@
 # "other/header.h" only if its layer uses `other`, and `other` must have been declared before it.
 function(termwise_layer name)
   cmake_parse_arguments(LAYER "" "" "USES;LINKS" ${ARGN})
-  file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${name}/*.cc)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${name}/*.cc)
   list(FILTER sources EXCLUDE REGEX "/main\\.cc$")
   add_library(termwise_${name} STATIC ${sources})
   set(root ${PROJECT_BINARY_DIR}/layers/${name})

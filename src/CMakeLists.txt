@@ -22,7 +22,15 @@ termwise_layer(metrics USES text)
 termwise_layer(align USES text bayes)
 termwise_layer(hiero USES align korean metrics)
 termwise_layer(cdec USES hiero)
-termwise_layer(pipeline USES glossary hiero LINKS nlohmann_json::nlohmann_json)
+termwise_layer(hub USES text LINKS CURL::libcurl OpenSSL::Crypto)
+
+termwise_layer(neural USES glossary korean
+               LINKS hwy::hwy LibArchive::LibArchive nlohmann_json::nlohmann_json ${SENTENCEPIECE_LIBRARY})
+# The kernels need vectors of a known size, and gain nothing from the instruction sets left out here.
+target_compile_definitions(termwise_neural PRIVATE
+  "HWY_DISABLED_TARGETS=(HWY_AVX10_2|HWY_AVX3_SPR|HWY_AVX3_ZEN4|HWY_SSE4|HWY_SSSE3|HWY_ALL_SVE|HWY_RVV)")
+
+termwise_layer(pipeline USES hiero hub neural LINKS nlohmann_json::nlohmann_json)
 termwise_layer(cli USES pipeline cdec LINKS nlohmann_json::nlohmann_json)
 
 add_executable(termwise cli/main.cc)

@@ -1,6 +1,7 @@
 // Translating text with a model and a glossary.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <utility>
 
@@ -8,12 +9,26 @@
 
 namespace termwise {
 
+enum class Precision : uint8_t { kInt8, kFloat32 };
+
+struct ModelOptions {
+  // Language codes. They are checked against the model, and choose among its languages if it has several.
+  std::string from;
+  std::string to;
+  // What a neural checkpoint is converted to. kFloat32 is the slow reference.
+  Precision precision = Precision::kInt8;
+  // Told how much of a download or a conversion is done, from 0 to 1.
+  std::function<void(const std::string& stage, double share)> on_progress = [](const std::string&, double) {};
+};
+
 struct TranslateOptions {
   // How widely to search; 0 is the engine's default. For the statistical engine, the hypotheses tried for
-  // each span.
+  // each span, and for the neural one, those kept at each step.
   int beam = 0;
   // How many distinct translations to return for each line, at most.
   int n_best = 1;
+  // A neural translation scores its log-probability over its length to this power; more favours longer ones.
+  double length_penalty = 1;
   // Off, terms are only looked for in what the model writes unaided.
   bool enforce = true;
   // 0 is one for each core.
@@ -63,8 +78,9 @@ struct Translation {
 // Safe to use from several threads at once.
 class Translator {
  public:
-  // Opens a model folder and verifies its checksums.
-  explicit Translator(const std::filesystem::path& model);
+  // `model` is a Termwise model's folder, a checkpoint's folder or a Hugging Face name; empty, it is
+  // OPUS-MT's model for the options' languages. A checkpoint is downloaded and converted the first time.
+  explicit Translator(const std::filesystem::path& model, const ModelOptions& options = {});
 
   // The model's language codes.
   const std::string& from() const;

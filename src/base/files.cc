@@ -100,6 +100,12 @@ void write_file(const Path& path, std::string_view contents) {
   file.commit();
 }
 
+void make_folders(const Path& path, std::string_view remedy) {
+  std::error_code error;
+  std::filesystem::create_directories(path, error);
+  if (error) fail("{}: cannot make the folder: {}; {}", path.string(), error.message(), remedy);
+}
+
 ScratchFolder::ScratchFolder(const Path& parent) {
   std::string name = parent / "termwise-XXXXXX";
   if (::mkdtemp(name.data()) == nullptr) fail_on_file(parent.string(), "make a scratch folder");

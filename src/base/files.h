@@ -65,6 +65,9 @@ class OutputFile {
 
 void write_file(const Path& path, std::string_view contents);
 
+// With its parents. `remedy` ends the message if it cannot be made.
+void make_folders(const Path& path, std::string_view remedy);
+
 // A new private folder inside `parent`, removed with all that it holds.
 class ScratchFolder {
  public:

@@ -52,7 +52,7 @@ void run_cdec_export(const CdecArguments& arguments) {
       std::filesystem::weakly_canonical(std::filesystem::absolute(arguments.output) / "").parent_path();
   if (std::filesystem::exists(arguments.output))
     fail("{}: exists already; choose another --out", arguments.output.string());
-  const Manifest manifest = Manifest::read(arguments.model);
+  const Manifest manifest = Manifest::read_statistical(arguments.model);
   const auto languages = manifest.languages(arguments.model);
   const Segmenter segmenter(languages);
   const ScratchFolder scratch(destination.parent_path());

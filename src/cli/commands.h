@@ -23,6 +23,7 @@ struct TranslateArguments {
   Path input = "-";
   Path output = "-";
   Path model;
+  Precision precision = Precision::kInt8;
   GlossaryArguments glossary;
   std::optional<Path> report;
   TranslateOptions options;

@@ -114,12 +114,21 @@ class CommandLine {
     });
     sub.add_option("input", translate_.input, "Text to translate (default: standard input)");
     sub.add_option("-o,--output", translate_.output, "File to write (default: standard output)");
-    sub.add_option("--model", translate_.model, "Model folder")->required();
+    sub.add_option("--model", translate_.model,
+                   "Model folder or Hugging Face name (default: OPUS-MT for --from and --to)");
     add_glossary(sub, translate_.glossary);
     sub.add_option("--report", translate_.report, "File for the terms of each line, as JSON lines");
     sub.add_option("--format", "Format of the input")->check(CLI::IsMember({"text"}));
-    sub.add_option("--beam", translate_.options.beam, "Hypotheses tried for each span")
+    sub.add_option("--beam", translate_.options.beam,
+                   "Width of the search (default: 4 if neural, 30 if statistical)")
         ->check(CLI::PositiveNumber);
+    sub.add_option("--length-penalty", translate_.options.length_penalty,
+                   "For a neural model: more favours longer translations")
+        ->capture_default_str();
+    add_choice(sub, "--precision", translate_.precision,
+               {{"int8", Precision::kInt8}, {"fp32", Precision::kFloat32}},
+               "For a neural checkpoint (default: int8)");
+    sub.add_option("--device", "Where a neural model runs")->check(CLI::IsMember({"cpu"}));
     sub.add_option("--n-best", translate_.options.n_best,
                    "List this many translations of each line, with their scores")
         ->each([this](const std::string&) { translate_.list_candidates = true; });

@@ -72,7 +72,7 @@ class Segmenting {
       fail<UsageError>("only Korean can be segmented; use --lang ko");
     if (arguments.model) {
       const hiero::SegmenterFiles files =
-          Manifest::read(*arguments.model).engine_files(*arguments.model).segmenter;
+          Manifest::read_statistical(*arguments.model).engine_files(*arguments.model).segmenter;
       if (files.scheme.segmentation == Segmentation::kNone)
         fail("{}: the model does not segment Korean", arguments.model->string());
       model_ = std::make_unique<korean::MorphemeModel>(files.morphemes, files.scheme.prior);

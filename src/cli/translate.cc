@@ -1,33 +1,32 @@
-#include "base/fail.h"
+#include <fmt/format.h>
+
 #include "cli/console.h"
 #include "cli/inputs.h"
 #include "pipeline/report.h"
-#include "text/language.h"
 #include "text/unicode.h"
 
 namespace termwise::cli {
 namespace {
 
-void check_language(const std::string& given, const std::string& of_model, const Translator& translator,
-                    const Path& model) {
-  if (!given.empty() && Language(given).code() != Language(of_model).code()) {
-    fail<UsageError>("{}: the model translates from {} to {}", model.string(), translator.from(),
-                     translator.to());
-  }
+Translator open_model(const TranslateArguments& arguments) {
+  ProgressBar bar;
+  const GlossaryOptions& languages = arguments.glossary.options;
+  Translator translator(arguments.model,
+                        {languages.from, languages.to, arguments.precision,
+                         [&](const std::string& stage, double share) { bar.show(stage, share); }});
+  bar.finish();
+  return translator;
 }
 
 }  // namespace
 
 void run_translate(const TranslateArguments& arguments) {
-  const Translator translator(arguments.model);
+  SourceReader reader(arguments.input, arguments.glossary.terms);
+  const Translator translator = open_model(arguments);
   GlossaryArguments glossaries = arguments.glossary;
-  for (const auto& [given, of_model] : {std::pair(&glossaries.options.from, &translator.from()),
-                                        {&glossaries.options.to, &translator.to()}}) {
-    check_language(*given, *of_model, translator, arguments.model);
-    if (given->empty()) *given = *of_model;
-  }
+  if (glossaries.options.from.empty()) glossaries.options.from = translator.from();
+  if (glossaries.options.to.empty()) glossaries.options.to = translator.to();
   const Glossary glossary = load_glossary(glossaries);
-  SourceReader reader(arguments.input, glossaries.terms);
   OutputFile output(arguments.output);
   std::optional<OutputFile> report;
   if (arguments.report) report.emplace(*arguments.report);

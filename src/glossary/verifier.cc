@@ -120,6 +120,7 @@ std::optional<size_t> Verifier::target_at(Span place, const Constraint& constrai
   // One target may be a form of another, and then the one that is written wins.
   const auto same = std::ranges::find(constraint.targets, place.in(text_));
   if (same != constraint.targets.end()) return same - constraint.targets.begin();
+  if (contains(constraint.variants, place.in(text_))) return 0;
   for (size_t i = 0; i < constraint.targets.size(); ++i) {
     std::vector<size_t> ends;
     Spellings(constraint.targets[i], constraint, language_).find_ends(text_, place.begin, ends);
@@ -136,7 +137,7 @@ std::vector<Span> Verifier::locate(std::span<const Constraint> constraints) cons
   };
   std::vector<Candidate> candidates;
   for (size_t c = 0; c < constraints.size(); ++c) {
-    for (const std::string& target : constraints[c].targets) {
+    for (const std::string& target : constraints[c].accepted()) {
       const Spellings spellings(target, constraints[c], language_);
       for (size_t begin = 0; begin < text_.size(); next_char(text_, begin)) {
         std::vector<size_t> ends;
@@ -162,6 +163,25 @@ std::vector<Span> Verifier::locate(std::span<const Constraint> constraints) cons
     seating.seat(constraint, asked);
   }
   return seating.places;
+}
+
+std::vector<Span> locate_beside_places(const TargetSentence& target, std::span<const Constraint> constraints,
+                                       const Language& language) {
+  if (constraints.empty()) return {};
+  std::string text = target.text;
+  for (const Place& place : target.places)
+    std::fill_n(text.begin() + place.span.begin, place.span.size(), '"');
+  std::vector<Span> places = Verifier(text, language).locate(constraints);
+  for (size_t c = 0; c < places.size(); ++c) {
+    for (size_t later = c + 1; later < places.size(); ++later) {
+      if (places[later].size() == 0 || places[later].begin >= places[c].begin) continue;
+      if (constraints[c].exact == constraints[later].exact &&
+          constraints[c].word_class == constraints[later].word_class &&
+          constraints[c].accepted() == constraints[later].accepted())
+        std::swap(places[c], places[later]);
+    }
+  }
+  return places;
 }
 
 }  // namespace termwise

@@ -30,4 +30,9 @@ class Verifier {
   std::vector<bool> token_edges_;
 };
 
+// Like Verifier::locate(), in the text that the translation's places leave free. Constraints with the same
+// targets get their places in order.
+std::vector<Span> locate_beside_places(const TargetSentence& target, std::span<const Constraint> constraints,
+                                       const Language& language);
+
 }  // namespace termwise

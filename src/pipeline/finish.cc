@@ -6,20 +6,11 @@
 #include "base/fail.h"
 #include "glossary/verifier.h"
 #include "text/particles.h"
+#include "text/target_sentence.h"
 #include "text/tokenizer.h"
 
 namespace termwise {
 namespace {
-
-// Replaces a span that is not partly inside a place. Places that hold it grow with it, and later ones move.
-void replace(TargetSentence& target, Span span, std::string_view text) {
-  target.text.replace(span.begin, span.size(), text);
-  for (Place& place : target.places) {
-    if (place.span.size() == 0 || place.span.end <= span.begin) continue;
-    if (place.span.begin >= span.end) place.span.begin += text.size() - span.size();
-    place.span.end += text.size() - span.size();
-  }
-}
 
 bool opens_sentence(TokenKind kind) {
   return kind != TokenKind::kPunctuation && kind != TokenKind::kTag && kind != TokenKind::kEmoji;
@@ -117,8 +108,7 @@ void make_particle_agree(TargetSentence& target, Span place, const Language& lan
   const auto [size, particle] =
       agreeing_particle(place.in(target.text), std::string_view(target.text).substr(place.end), language);
   const Span old{place.end, place.end + size};
-  if (std::ranges::none_of(target.places, [&](const Place& other) { return other.span.overlaps(old); }))
-    replace(target, old, particle);
+  if (!is_placed(target, old)) replace(target, old, particle);
 }
 
 // Makes "a" or "an" fit a term that the model did not choose.
@@ -130,10 +120,7 @@ void make_article_agree(TargetSentence& target, Span place, const Language& lang
       has_inner_capital(first_chars(place.in(target.text), 2)))
     return;
   const Span article{before.substr(0, before.size() - 1).rfind(' ') + 1, before.size() - 1};
-  const auto is_placed = [&](const Place& other) { return other.span.overlaps(article); };
-  if (!language.lists("article", to_lower(article.in(before))) ||
-      std::ranges::any_of(target.places, is_placed))
-    return;
+  if (!language.lists("article", to_lower(article.in(before))) || is_placed(target, article)) return;
   const auto starts_with_any = [&](std::string_view key) {
     return std::ranges::any_of(language.list(key),
                                [&](const std::string& start) { return term.starts_with(start); });
@@ -147,14 +134,6 @@ void make_article_agree(TargetSentence& target, Span place, const Language& lang
 
 }  // namespace
 
-TargetSentence copy_sentence(const SourceSentence& source) {
-  TargetSentence target{.text = source.text};
-  for (const Constraint& constraint : source.constraints) target.places.push_back({constraint.span, true});
-  for (size_t c = 0; c < source.constraints.size(); ++c)
-    replace(target, target.places[c].span, source.constraints[c].targets[0]);
-  return target;
-}
-
 std::vector<std::optional<size_t>> finish(const Segment::Sentence& sentence, TargetSentence& target,
                                           const Language& language) {
   Capitals(sentence, target, language).apply();
@@ -165,19 +144,19 @@ std::vector<std::optional<size_t>> finish(const Segment::Sentence& sentence, Tar
   }
   std::vector<std::optional<size_t>> chosen(constraints.size());
   // A span that has run together with a neighbour, as 1 and 2 into 12, is set apart, and all are checked
-  // again.
-  std::vector<bool> set_apart(constraints.size());
+  // again. A space on one side can move the boundary on the other, so it may take two rounds.
+  std::vector<int> set_apart(constraints.size());
   for (bool changed = !constraints.empty(); std::exchange(changed, false);) {
     const Verifier verifier(target.text, language);
     for (size_t c = 0; c < constraints.size() && !changed; ++c) {
       const Span place = target.places[c].span;
       chosen[c] = verifier.target_at(place, constraints[c]);
       if (chosen[c] || constraints[c].hint) continue;
-      if (set_apart[c]) fail("internal error: the translation lacks \"{}\"", constraints[c].targets[0]);
+      if (set_apart[c]++ == 2)
+        fail("internal error: the translation lacks \"{}\"", constraints[c].targets[0]);
       const bool open_begin = verifier.is_boundary(place.begin);
       if (!verifier.is_boundary(place.end)) replace(target, {place.end, place.end}, " ");
       if (!open_begin) replace(target, {place.begin, place.begin}, " ");
-      set_apart[c] = true;
       changed = true;
     }
   }

@@ -5,9 +5,6 @@
 
 namespace termwise {
 
-// The translation of a sentence that has no word to translate.
-TargetSentence copy_sentence(const SourceSentence& source);
-
 // Gives an engine's translation the capitals that the source calls for, and checks every constraint in the
 // result. Returns which target each constraint got; nothing for a hint that was not used.
 std::vector<std::optional<size_t>> finish(const Segment::Sentence& sentence, TargetSentence& target,

@@ -12,7 +12,8 @@ namespace {
 using Json = nlohmann::ordered_json;
 constexpr std::string_view kName = "manifest.json";
 constexpr std::string_view kFormat = "termwise-model";
-constexpr std::string_view kEngine = "statistical";
+constexpr std::string_view kStatistical = "statistical";
+constexpr std::string_view kNeural = "neural";
 
 Json describe(const Path& path) {
   const MappedFile file(path);
@@ -69,9 +70,9 @@ Manifest Manifest::read(const Path& folder) {
       fail("{}: the model has format {}, newer than this Termwise reads ({}); upgrade Termwise",
            path.string(), version, kModelFormatVersion);
     }
-    if (json.at("engine") != kEngine)
+    if (json.at("engine") != kStatistical && json.at("engine") != kNeural)
       fail("{}: this Termwise has no engine {}; upgrade Termwise", path.string(), json.at("engine").dump());
-    Manifest manifest{json.at("from"), json.at("to")};
+    Manifest manifest{.from = json.at("from"), .to = json.at("to"), .neural = json.at("engine") == kNeural};
     if (json.contains("morphemes") && Language(manifest.from).code() == "ko") {
       const Json& scheme = json.at("morphemes");
       manifest.morphemes = {scheme.at("lattice") ? Segmentation::kLattice : Segmentation::kBest,
@@ -88,9 +89,18 @@ Manifest Manifest::read(const Path& folder) {
   }
 }
 
+Manifest Manifest::read_statistical(const Path& folder) {
+  Manifest manifest = read(folder);
+  if (manifest.neural) fail("{}: is a neural model; this command needs a statistical one", folder.string());
+  return manifest;
+}
+
 void Manifest::write(const Path& folder) const {
-  Json json = {
-      {"format", kFormat}, {"version", kModelFormatVersion}, {"engine", kEngine}, {"from", from}, {"to", to}};
+  Json json = {{"format", kFormat},
+               {"version", kModelFormatVersion},
+               {"engine", neural ? kNeural : kStatistical},
+               {"from", from},
+               {"to", to}};
   if (const auto [segmentation, prior, grouped] = morphemes; segmentation != Segmentation::kNone)
     json["morphemes"] = {{"lattice", segmentation == Segmentation::kLattice},
                          {"lexicon_prior", prior == korean::Prior::kLexicon},

@@ -18,6 +18,8 @@ struct Manifest {
   std::string to;
   hiero::MorphemeScheme morphemes;
   std::vector<std::string> files;
+  // A neural model may have several pairs of languages, and lists them itself.
+  bool neural = false;
 
   // Where a statistical model keeps its parts. `prefix` starts the names of those that depend on the parallel
   // text.
@@ -28,6 +30,7 @@ struct Manifest {
   static bool exists_in(const Path& folder);
   // Throws unless the format is known and every file is whole.
   static Manifest read(const Path& folder);
+  static Manifest read_statistical(const Path& folder);
   void write(const Path& folder) const;
 };
 

@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "glossary/verifier.h"
 #include "pipeline/finish.h"
+#include "text/target_sentence.h"
 
 namespace termwise {
 namespace {
@@ -88,10 +89,7 @@ class Assembler {
     draft.text += separator(sentence, draft.text);
     draft.text += choice.text;
     draft.score += choice.score;
-    draft.features.resize(std::max(draft.features.size(), choice.features.size()));
-    for (size_t f = 0; f < choice.features.size(); ++f) {
-      draft.features[f] = {choice.features[f].first, draft.features[f].second + choice.features[f].second};
-    }
+    add_features(draft.features, choice.features);
   }
 
   void report(const Segment::Sentence& sentence, const TargetSentence& choice,
@@ -142,7 +140,8 @@ std::vector<Translation> Pipeline::translate(std::span<const Line> lines, const 
         batch.push_back(options.enforce ? sentence.source : without_terms(sentence).source);
     }
   }
-  std::vector<std::vector<TargetSentence>> outputs = engine_.translate(batch, {options.beam, options.n_best});
+  std::vector<std::vector<TargetSentence>> outputs =
+      engine_.translate(batch, {options.beam, options.n_best, options.length_penalty});
   std::vector<Translation> translations(lines.size());
   parallel_for(lines.size(), [&](size_t i) {
     Assembler assembler(segments[i], *languages_, options);

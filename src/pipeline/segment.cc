@@ -72,6 +72,7 @@ std::vector<Match> Segmenter::protect(std::string_view text, std::span<const Tok
                            {}});
       }
       constraint.targets = numbers_.spellings(token.in(text));
+      constraint.variants = numbers_.variants(token.in(text), text.substr(token.end));
     }
     matches.push_back({constraint, {}});
   }

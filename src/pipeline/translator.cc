@@ -1,28 +1,49 @@
 #include "termwise/translator.h"
 
+#include <cmath>
+
 #include "base/fail.h"
 #include "formats/lines.h"
-#include "pipeline/manifest.h"
+#include "neural/neural_engine.h"
 #include "pipeline/pipeline.h"
+#include "pipeline/pretrained.h"
 
 namespace termwise {
 namespace {
+
 constexpr int kWidestSearch = 10000;
-}
+constexpr double kHighestLengthPenalty = 4;
 
-struct Translator::Parts {
+struct Opened {
   std::shared_ptr<const LanguagePair> languages;
-  hiero::StatisticalEngine engine;
-  Pipeline pipeline;
-
-  Parts(const Path& folder, const Manifest& manifest)
-      : languages(manifest.languages(folder)),
-        engine(manifest.engine_files(folder), *languages),
-        pipeline(engine, languages) {}
+  std::unique_ptr<const Engine> engine;
 };
 
-Translator::Translator(const Path& model)
-    : parts_(std::make_shared<const Parts>(model, Manifest::read(model))) {}
+Opened open(const FoundModel& model, const ModelOptions& options) {
+  const Manifest& manifest = model.manifest;
+  if (manifest.neural) {
+    auto engine = std::make_unique<neural::NeuralEngine>(model.folder, model.name, options.from, options.to);
+    return {engine->languages(), std::move(engine)};
+  }
+  for (const auto& [given, own] : {std::pair(options.from, manifest.from), {options.to, manifest.to}}) {
+    if (!given.empty() && Language(given).code() != Language(own).code())
+      fail<UsageError>("{}: the model translates from {} to {}", model.name, manifest.from, manifest.to);
+  }
+  const auto languages = manifest.languages(model.folder);
+  return {languages,
+          std::make_unique<hiero::StatisticalEngine>(manifest.engine_files(model.folder), *languages)};
+}
+
+}  // namespace
+
+struct Translator::Parts : Opened {
+  Pipeline pipeline;
+
+  explicit Parts(Opened opened) : Opened(std::move(opened)), pipeline(*engine, languages) {}
+};
+
+Translator::Translator(const Path& model, const ModelOptions& options)
+    : parts_(std::make_shared<const Parts>(open(find_model(model, options), options))) {}
 
 const std::string& Translator::from() const { return parts_->languages->source.tag(); }
 const std::string& Translator::to() const { return parts_->languages->target.tag(); }
@@ -33,6 +54,9 @@ std::vector<Translation> Translator::translate(std::span<const Line> lines, cons
       options.n_best > kWidestSearch) {
     fail<UsageError>("the beam and the number of best translations are from 1 to {}", kWidestSearch);
   }
+  if (std::isnan(options.length_penalty) || options.length_penalty < 0 ||
+      options.length_penalty > kHighestLengthPenalty)
+    fail<UsageError>("the length penalty is from 0 to {}", kHighestLengthPenalty);
   if (const Matcher* matcher = glossary.matcher()) {
     const LanguagePair& own = *parts_->languages;
     const LanguagePair& other = matcher->languages();

@@ -52,9 +52,7 @@ void WorkFolder::check_destination() const {
 
 File WorkFolder::lock() const {
   check_destination();
-  std::error_code error;
-  fs::create_directories(path_, error);
-  if (error) fail("{}: cannot make the folder: {}", path_.string(), error.message());
+  make_folders(path_, "choose another --out");
   File folder(path_, O_RDONLY | O_DIRECTORY);
   if (::flock(folder.descriptor(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     fail("{}: another training is writing this model", destination_.string());

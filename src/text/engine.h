@@ -19,6 +19,14 @@ struct Constraint {
   WordClass word_class = WordClass::kUnknown;
   WordClass inflection = WordClass::kUnknown;  // set when the source is not in its base form
   bool hint = false;                           // offered, not demanded
+  // Also right where the context calls for them, as 16 for the 4 of "4 pm", but never to be written blindly.
+  std::vector<std::string> variants;
+
+  std::vector<std::string> accepted() const {
+    std::vector<std::string> all = targets;
+    all.insert(all.end(), variants.begin(), variants.end());
+    return all;
+  }
 };
 
 struct SourceSentence {
@@ -33,11 +41,13 @@ struct Place {
   bool forced = false;
 };
 
+using NamedValues = std::vector<std::pair<std::string, double>>;
+
 struct TargetSentence {
   std::string text;
   std::vector<Place> places;  // one for each constraint
   double score = 0;
-  std::vector<std::pair<std::string, double>> features;
+  NamedValues features;
 };
 
 class Engine {
@@ -45,6 +55,7 @@ class Engine {
   struct Search {
     int beam = 0;  // 0 is the engine's own default
     int n_best = 1;
+    double length_penalty = 1;  // for the neural engine
   };
 
   virtual ~Engine() = default;

@@ -66,6 +66,28 @@ Language::Language(std::string_view tag) : tag_(tag) {
   }
 }
 
+std::optional<Language> Language::parse(std::string_view tag) {
+  return parse_tag(tag).isBogus() ? std::nullopt : std::optional(Language(tag));
+}
+
+std::string Language::standard_tag() const {
+  UErrorCode status = U_ZERO_ERROR;
+  return parse_tag(tag_).toLanguageTag<std::string>(status);
+}
+
+int Language::likeness(const Language& other) const {
+  // Norwegian is written as Bokmål unless Nynorsk is named.
+  const auto written = [](const std::string& code) { return code == "no" ? "nb" : code; };
+  if (written(code_) != written(other.code_)) return 0;
+  std::array locales = {parse_tag(tag_), parse_tag(other.tag_)};
+  // Of "zh" and "zh-Hans", the second is surer to be simplified.
+  const int precision = (locales[0] == locales[1] ? 1 : 0) + (*locales[1].getScript() != 0 ? 2 : 0);
+  UErrorCode status = U_ZERO_ERROR;
+  for (icu::Locale& locale : locales) locale.addLikelySubtags(status);
+  return 1 + (std::string_view(locales[0].getScript()) == locales[1].getScript() ? 8 + precision : 0) +
+         (std::string_view(locales[0].getCountry()) == locales[1].getCountry() ? 4 : 0);
+}
+
 void Language::read_table(std::string_view table) {
   for (const std::string_view line : split_any(table, "\n")) {
     if (line.starts_with('#')) continue;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -23,10 +24,15 @@ class Language {
  public:
   // Takes a code as people write it: "de", "EN-us", "zh_Hans". Throws UsageError for anything else.
   explicit Language(std::string_view tag);
+  static std::optional<Language> parse(std::string_view tag);
 
   // As given, and the bare language ("en").
   const std::string& tag() const { return tag_; }
   const std::string& code() const { return code_; }
+  // "zh-Hans" for "cmn_Hans".
+  std::string standard_tag() const;
+  // 0 for another language, and more the better script and region agree.
+  int likeness(const Language& other) const;
   std::string english_name() const;
   // Whether a column heading names this language, by code or by name, in itself, English or `other`.
   bool is_named_by(std::string_view heading, const Language& other) const;

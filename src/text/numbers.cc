@@ -1,5 +1,6 @@
 #include "text/numbers.h"
 
+#include <fmt/ranges.h>
 #include <unicode/dcfmtsym.h>
 #include <unicode/dtfmtsym.h>
 
@@ -7,11 +8,13 @@
 
 #include "base/strings.h"
 #include "text/icu.h"
+#include "text/unicode.h"
 
 namespace termwise {
 namespace {
 
 constexpr size_t kLongestNumber = 200;
+constexpr size_t kLongestClockWord = 12;
 
 bool all_digits(std::string_view text) { return !text.empty() && std::ranges::all_of(text, is_ascii_digit); }
 
@@ -33,7 +36,10 @@ std::optional<Divided> divide(std::string_view number) {
 
 }  // namespace
 
-NumberWriter::NumberWriter(const LanguagePair& languages) {
+NumberWriter::NumberWriter(const LanguagePair& languages)
+    : afternoon_words_(languages.source.list("afternoon")),
+      clock_words_(languages.source.list("clock")),
+      to_twelve_hours_(languages.target.has("afternoon")) {
   UErrorCode status = U_ZERO_ERROR;
   const auto separators = [&](const Language& language) {
     icu::Locale locale = icu::Locale::createCanonical(language.tag().c_str());
@@ -97,6 +103,54 @@ std::vector<std::string> NumberWriter::spellings(std::string_view number) const 
       local != number && !digits->grouped && from_.decimal == "." && digits->fraction.size() != 3;
   if (may_stay) return {std::string(number), local};
   return {local};
+}
+
+// The ways to write a time of day; none if `number` is not one.
+std::vector<std::string> NumberWriter::times(std::string_view number, bool afternoon, bool is_clock) const {
+  const size_t mark = std::min(number.find_first_of(":."), number.size());
+  const std::string_view minutes = number.substr(std::min(mark + 1, number.size()));
+  const int hour = parse_number<int>(number.substr(0, mark)).value_or(-1);
+  if (hour < 0 || hour > 24 || (mark < number.size() && (minutes.size() != 2 || !all_digits(minutes))) ||
+      (!afternoon && !is_clock && number.find(':') == std::string_view::npos))
+    return {};
+  std::vector<int> hours = {hour};
+  if (afternoon && hour < 12) hours.push_back(hour + 12);
+  if (to_twelve_hours_ && hour > 12) hours.push_back(hour - 12);
+  std::vector<std::string> result;
+  for (const int written : hours) {
+    for (const char separator : {':', '.'})
+      result.push_back(fmt::format("{}{}{}", written, separator, minutes.empty() ? "00" : minutes));
+    if (minutes.empty() || minutes == "00") result.push_back(std::to_string(written));
+  }
+  return result;
+}
+
+std::vector<std::string> NumberWriter::variants(std::string_view number, std::string_view following) const {
+  if (number.size() > kLongestNumber) return {};
+  const std::string next = to_lower(trim(first_chars(following, kLongestClockWord)));
+  const auto starts_next = [&](const std::string& word) {
+    const char32_t after = first_char(std::string_view(next).substr(std::min(word.size(), next.size())));
+    return next.starts_with(word) && (!is_ascii(word) || !is_letter(after));
+  };
+  const bool afternoon = std::ranges::any_of(afternoon_words_, starts_next);
+  const bool is_clock = std::ranges::any_of(clock_words_, starts_next);
+  const auto range = divide(number);
+  if (!range) return times(number, afternoon, is_clock);
+  if (range->first.empty()) return {};
+  if (const std::vector<std::string_view> parts = split(number, "/"); parts.size() > 1)
+    return parts.size() == 3 ? std::vector{fmt::to_string(fmt::join(parts, "."))}
+                             : std::vector<std::string>();
+  const auto ends = [&](std::string_view end) {
+    std::vector<std::string> all = times(end, afternoon, is_clock);
+    return all.empty() ? std::vector{spellings(end)[0]} : all;
+  };
+  std::vector<std::string> result;
+  for (const std::string& first : ends(range->first)) {
+    for (const std::string& rest : ends(range->rest)) {
+      for (const char* mark : {"-", "–"}) result.push_back(fmt::format("{}{}{}", first, mark, rest));
+    }
+  }
+  return result;
 }
 
 std::optional<std::string> NumberWriter::with_unit(std::string_view number, std::string_view unit) const {

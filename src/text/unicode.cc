@@ -77,6 +77,7 @@ bool is_digit(char32_t c) { return has_category(c, U_GC_ND_MASK); }
 bool is_upper(char32_t c) { return has_category(c, U_GC_LU_MASK | U_GC_LT_MASK); }
 bool is_lower(char32_t c) { return has_category(c, U_GC_LL_MASK); }
 bool is_word_char(char32_t c) { return has_category(c, U_GC_L_MASK | U_GC_ND_MASK | U_GC_M_MASK); }
+bool is_symbol(char32_t c) { return has_category(c, U_GC_S_MASK | U_GC_NO_MASK); }
 
 bool is_unspaced(char32_t c) {
   if (c < 0xE00) return false;

@@ -41,6 +41,8 @@ bool is_lower(char32_t c);
 inline bool has_case(char32_t c) { return is_upper(c) || is_lower(c); }
 // A letter, digit or combining mark.
 bool is_word_char(char32_t c);
+// A sign such as ™ or →, or a number such as ² or ½.
+bool is_symbol(char32_t c);
 // From a script that is written without spaces, or its punctuation.
 bool is_unspaced(char32_t c);
 

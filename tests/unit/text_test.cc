@@ -135,6 +135,20 @@ TEST(Numbers, KeepTheirValue) {
   EXPECT_EQ(korean.with_unit("13", "월"), std::nullopt);
 }
 
+TEST(Numbers, TimesAndDatesMayBeRestyledOnlyInTheirContext) {
+  const NumberWriter english({Language("en"), Language("de")});
+  EXPECT_THAT(english.variants("9.15", " p.m. today"), ElementsAre("9:15", "9.15", "21:15", "21.15"));
+  EXPECT_THAT(english.variants("4", "PM"), testing::Contains("16"));
+  EXPECT_THAT(english.variants("5-7", " pm"), testing::Contains("17–19"));
+  EXPECT_THAT(english.variants("11:30", " a.m."), ElementsAre("11:30", "11.30"));
+  EXPECT_THAT(english.variants("31/10/2013", ""), ElementsAre("31.10.2013"));
+  EXPECT_THAT(english.variants("4", " pmol"), ElementsAre());
+  EXPECT_THAT(english.variants("9.15", " euros"), ElementsAre());
+  const NumberWriter german({Language("de"), Language("en")});
+  EXPECT_THAT(german.variants("16", " Uhr"), testing::Contains("4"));
+  EXPECT_THAT(german.variants("16", " Uhren"), ElementsAre());
+}
+
 TEST(Particles, AgreeWithTheLastSound) {
   const Language korean("ko");
   const auto joined = [&](const std::string& word, std::string rest) {

@@ -1,0 +1,31 @@
+// A translation model in Hugging Face's layout, and its conversion to Termwise's.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+
+#include "base/files.h"
+
+namespace termwise::neural {
+
+class Checkpoint {
+ public:
+  // Gives the path of one of these files, the earlier by choice, or nothing if the model has none of them.
+  using Find = std::function<std::optional<Path>(const std::vector<std::string>& names)>;
+
+  // Asks for the files that it needs, and refuses another architecture before it asks for the weights. `name`
+  // is for messages.
+  Checkpoint(const std::string& name, const Find& find);
+
+  // Changes when a file does.
+  uint64_t fingerprint() const;
+  // Writes the files of kModelFiles. `exact` keeps the weights as floats.
+  void convert(const Path& folder, bool exact) const;
+
+ private:
+  std::map<std::string, Path> files_;
+};
+
+}  // namespace termwise::neural

@@ -1,0 +1,27 @@
+// The neural engine: a converted Transformer, searched so that it keeps its constraints.
+#pragma once
+
+#include "neural/batches.h"
+#include "neural/parts.h"
+
+namespace termwise::neural {
+
+class NeuralEngine final : public Engine {
+ public:
+  // `from` and `to` may be empty where the model knows them. `name` is for messages.
+  NeuralEngine(const Path& folder, const std::string& name, const std::string& from, const std::string& to);
+
+  const std::shared_ptr<const LanguagePair>& languages() const { return languages_; }
+  std::vector<std::vector<TargetSentence>> translate(const std::vector<SourceSentence>& sentences,
+                                                     const Search& search) const override;
+
+ private:
+  MappedWeights weights_;
+  Subwords subwords_;
+  Direction direction_;
+  std::shared_ptr<const LanguagePair> languages_;
+  Reader reader_;
+  Batches batches_;
+};
+
+}  // namespace termwise::neural

@@ -1,0 +1,53 @@
+// What the search needs to know of a model: how likely each piece is to come next.
+#pragma once
+
+#include <memory>
+
+#include "neural/activations.h"
+#include "neural/weights.h"
+
+namespace termwise::neural {
+
+// The start of a translation. Translations that start alike share their prefixes, and with them the keys
+// and values, so nothing is copied when the beam is reordered.
+struct Prefix {
+  std::shared_ptr<const Prefix> previous;
+  PieceId piece = 0;
+  size_t length = 0;   // not counting the start piece
+  Buffer<float> kept;  // [layer][key and value], filled by the model's step
+  // How much the step looked at each source piece, in some unit; filled only if it is asked for.
+  std::vector<float> looks;
+};
+
+// The prefixes of one sentence that await a step, each once.
+class Frontier {
+ public:
+  const std::vector<std::shared_ptr<Prefix>>& prefixes() const { return prefixes_; }
+  // The row of the prefix that continues `previous`, which is null at the start.
+  size_t add(const std::shared_ptr<Prefix>& previous, PieceId piece) {
+    for (size_t row = 0; row < prefixes_.size(); ++row) {
+      if (prefixes_[row]->previous == previous && prefixes_[row]->piece == piece) return row;
+    }
+    prefixes_.push_back(std::make_shared<Prefix>(previous, piece, previous ? previous->length + 1 : 0));
+    return prefixes_.size() - 1;
+  }
+
+ private:
+  std::vector<std::shared_ptr<Prefix>> prefixes_;
+};
+
+struct Choice {
+  PieceId piece;
+  float log_probability;
+};
+
+// For a batch of prefixes.
+class Predictions {
+ public:
+  virtual ~Predictions() = default;
+  // The likeliest pieces, the best first.
+  virtual std::span<const Choice> best(size_t row) const = 0;
+  virtual float log_probability(size_t row, PieceId piece) const = 0;
+};
+
+}  // namespace termwise::neural

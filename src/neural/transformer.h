@@ -1,0 +1,52 @@
+// The forward pass on a CPU. Rows of all sentences are stacked without padding, and each row's result is the
+// same in any batch.
+#pragma once
+
+#include "neural/output_layer.h"
+
+namespace termwise::neural {
+
+// What the decoder reads of a source sentence.
+struct Encoding {
+  Buffer<float> kept;                   // [layer][position][key and value]
+  std::vector<const float*> positions;  // in the first layer
+};
+
+// The working memory of one batch. Many may share the same weights.
+class Transformer {
+ public:
+  struct Row {
+    const Encoding* source;
+    Prefix* prefix;  // all earlier prefixes have had their step
+    size_t wanted;   // how many of the best pieces to find
+    bool wants_looks = false;
+  };
+
+  explicit Transformer(const Weights& weights)
+      : weights_(weights), heads_(weights.heads()), output_(weights) {}
+
+  std::vector<Encoding> encode(std::span<const std::span<const PieceId>> sentences);
+  // The result holds until the next call of either function.
+  const OutputLayer& step(std::span<const Row> rows);
+
+ private:
+  void embed(const Table& table, PieceId piece, size_t position, std::span<float> out) const;
+  void normalize_rows(const Norm& norm, Activations& out);
+  template <class Inner>
+  void run(const Block& block, Finish finish, const Inner& inner);
+  template <class Describe>
+  Activations& attend_rows(const Describe& describe);
+  void feed_forward(const Block& block);
+
+  const Weights& weights_;
+  Heads heads_;
+  Activations states_;
+  Activations normalized_;
+  Activations projected_;
+  Activations attended_;
+  Buffer<float> kept_;
+  std::vector<const float*> positions_;
+  OutputLayer output_;
+};
+
+}  // namespace termwise::neural

@@ -1,0 +1,65 @@
+#include "neural/weights.h"
+
+namespace termwise::neural {
+namespace {
+
+constexpr ArrayFormat kFormat{"transformer", 1};
+
+// The file's order, for reading and writing alike. `visit` takes spans and plain values.
+template <class Visit>
+void for_each_array(Weights& weights, const Visit& visit) {
+  const auto each = [&](auto&... fields) { (visit(fields), ...); };
+  const auto table = [&](Table& t) { each(t.floats, t.bytes, t.scales); };
+  const auto matrix = [&](Matrix& m) { each(m.storage, m.panels, m.scales, m.sums, m.bias); };
+  each(weights.shape, weights.output_bias, weights.positions);
+  table(weights.target);
+  if (weights.shape.shares_source) weights.source = weights.target;
+  if (weights.shape.shares_output) weights.output = weights.target;
+  if (!weights.shape.shares_source) table(weights.source);
+  if (!weights.shape.shares_output) table(weights.output);
+  for (Stack* stack : {&weights.encoder, &weights.decoder}) {
+    uint64_t layers = stack->layers.size();
+    each(layers, stack->last_norm.gain, stack->last_norm.bias, stack->by_distance);
+    stack->layers.resize(layers);
+    for (Layer& layer : stack->layers) matrix(layer.memory);
+    for (Layer& layer : stack->layers) {
+      for (Block* block : {&layer.self, &layer.cross, &layer.feed}) {
+        each(block->norm.gain, block->norm.bias);
+        matrix(block->in);
+        matrix(block->out);
+      }
+    }
+  }
+  Screen& screen = weights.screen;
+  each(screen.pieces, screen.mean, screen.spread, screen.noise);
+  matrix(screen.matrix);
+}
+
+}  // namespace
+
+void Weights::write(const Path& path) const {
+  ArrayWriter file(path, kFormat);
+  Weights views = *this;
+  for_each_array(views, [&]<class T>(const T& field) {
+    if constexpr (std::ranges::range<T>) {
+      file.add(field);
+    } else {
+      file.add(std::span(&field, 1));
+    }
+  });
+  file.commit();
+}
+
+MappedWeights::MappedWeights(const Path& path) : file_(path, kFormat) {
+  for_each_array(weights_, [&]<class T>(T& field) {
+    if constexpr (std::ranges::range<T>) {
+      field = file_.next<typename T::value_type>();
+    } else {
+      const std::span<const T> one = file_.next<T>();
+      if (one.size() != 1) file_.fail_damaged();
+      field = one[0];
+    }
+  });
+}
+
+}  // namespace termwise::neural
