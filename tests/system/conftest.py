@@ -1,9 +1,12 @@
 """These tests run the built program, as a user does."""
 
+import os
 import subprocess
 from pathlib import Path
 
 import pytest
+
+import checkpoints
 
 ROOT = Path(__file__).parents[2]
 PROGRAM = ROOT / "build" / "bin" / "termwise"
@@ -54,4 +57,25 @@ def pairs():
 def model(tmp_path_factory):
     folder = tmp_path_factory.mktemp("trained") / "model"
     termwise("train", MEMORY, *EN_DE, "--out", folder)
+    return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_caches(tmp_path_factory):
+    """No test reads the user's caches or token, or reaches the Hub."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith(("HF_", "HUGGING", "TRANSFORMERS_")):
+                patch.delenv(name)
+        patch.setenv("TERMWISE_CACHE", str(tmp_path_factory.mktemp("conversions")))
+        patch.setenv("HF_HOME", str(tmp_path_factory.mktemp("downloads")))
+        patch.setenv("HF_HUB_OFFLINE", "1")
+        yield
+
+
+@pytest.fixture(scope="session")
+def untrained(tmp_path_factory, pairs):
+    """A Marian checkpoint with random weights."""
+    folder = tmp_path_factory.mktemp("untrained") / "marian"
+    checkpoints.disturb(checkpoints.marian(folder, pairs)).save_pretrained(folder)
     return folder

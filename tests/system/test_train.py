@@ -16,6 +16,7 @@ def test_the_demo_shows_the_glossary_at_work(tmp_path):
     assert "dev BLEU" in shown
     assert "no glossary    Verbinden Sie das Ladegerät mit der Batterie." in shown
     assert "das Schnellladegerät mit der Antriebsbatterie." in shown
+    assert "No pretrained model could be downloaded" in shown
 
 
 @pytest.mark.parametrize("threads", [1, 2])
