@@ -1,2 +1,4 @@
 add_executable(lm_queries lm_queries.cc)
 target_link_libraries(lm_queries PRIVATE termwise_lm)
+add_executable(neural_probe neural_probe.cc)
+target_link_libraries(neural_probe PRIVATE termwise_pipeline)

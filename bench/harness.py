@@ -77,6 +77,7 @@ class Bench:
     work: Path
     programs: Path
     cdec_weights: Path
+    neural_model: str
 
     def termwise(self, *arguments: object, threads: int = 1) -> Run:
         return run(self.programs / "termwise", *arguments, "--threads", threads)
@@ -88,6 +89,13 @@ class Bench:
         return float(
             self.score(hypothesis, "--ref", reference, "--to", reference.suffix[1:], "--lowercase")["bleu"]["score"]
         )
+
+    def bleu_and_chrf(self, hypothesis: Path, reference: Path) -> str:
+        scores = self.score(hypothesis, "--ref", reference, "--to", reference.suffix[1:])
+        return f"BLEU {scores['bleu']['score']:.2f}, chrF {scores['chrf']['score']:.2f}"
+
+    def neural_arguments(self) -> list[str]:
+        return ["--model", self.neural_model, "--from", "en", "--to", "de"]
 
     def dev(self, corpus: str, lines: int) -> Path:
         """The prefix of a copy of the first lines of a dev set."""

@@ -1,6 +1,7 @@
 """Measures Termwise beside each peer that is on PATH, and prints a Markdown table. See docs/benchmarks.md."""
 
 import argparse
+import os
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -10,6 +11,8 @@ from harness import Bench, row
 from korean import korean, table1
 from language_model import language_model, large_language_model
 from morphemes import morphemes
+from neural import marian_speed, neural_quality, neural_speed
+from neural_terms import neural_terms
 from recasing import recasing
 from terms import terms
 from translation import multi30k, start_up, steadiness, techdocs, threads
@@ -30,6 +33,10 @@ SUITES: list[Callable[[Bench], None]] = [
     morphemes,
     language_model,
     large_language_model,
+    neural_quality,
+    neural_speed,
+    marian_speed,
+    neural_terms,
 ]
 
 
@@ -38,6 +45,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="folder of data sets")
     parser.add_argument("--only", nargs="+", choices=[suite.__name__ for suite in SUITES], help="suites to run")
     parser.add_argument("--cdec-weights", type=Path, help="where cdec's tuning starts (default: DATA/../cdec.weights)")
+    parser.add_argument("--neural-model", default="Helsinki-NLP/opus-mt-en-de", help="English to German (%(default)s)")
     parser.add_argument("--programs", type=Path, required=True, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if not arguments.data.is_dir():
@@ -48,9 +56,9 @@ def main() -> None:
     for suite in SUITES:
         if suite.__name__ in (arguments.only or [suite.__name__]):
             with tempfile.TemporaryDirectory() as work:
-                suite(
-                    Bench(data, Path(work), arguments.programs, arguments.cdec_weights or data.parent / "cdec.weights")
-                )
+                os.environ["TERMWISE_CACHE"] = f"{work}/cache"
+                weights = arguments.cdec_weights or data.parent / "cdec.weights"
+                suite(Bench(data, Path(work), arguments.programs, weights, arguments.neural_model))
 
 
 if __name__ == "__main__":
