@@ -10,6 +10,7 @@ from alignment import alignment, model4, samplers
 from harness import Bench, row
 from korean import korean, table1
 from language_model import language_model, large_language_model
+from mining import mining
 from morphemes import morphemes
 from neural import marian_speed, neural_quality, neural_speed
 from neural_terms import neural_terms
@@ -37,6 +38,7 @@ SUITES: list[Callable[[Bench], None]] = [
     neural_speed,
     marian_speed,
     neural_terms,
+    mining,
 ]
 
 

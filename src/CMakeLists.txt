@@ -30,7 +30,10 @@ termwise_layer(neural USES glossary korean
 target_compile_definitions(termwise_neural PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_AVX10_2|HWY_AVX3_SPR|HWY_AVX3_ZEN4|HWY_SSE4|HWY_SSSE3|HWY_ALL_SVE|HWY_RVV)")
 
-termwise_layer(pipeline USES hiero hub neural LINKS nlohmann_json::nlohmann_json)
+termwise_layer(mining USES glossary hiero)
+target_compile_definitions(termwise_mining PRIVATE TERMWISE_CHINESE_LEXICON="${CHINESE_LEXICON}")
+
+termwise_layer(pipeline USES hiero hub neural mining LINKS nlohmann_json::nlohmann_json)
 termwise_layer(cli USES pipeline cdec LINKS nlohmann_json::nlohmann_json)
 
 add_executable(termwise cli/main.cc)

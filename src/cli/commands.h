@@ -8,6 +8,7 @@
 #include "align/aligner.h"
 #include "cdec/text_decoder.h"
 #include "korean/candidates.h"
+#include "termwise/mine.h"
 #include "termwise/train.h"
 #include "termwise/translator.h"
 
@@ -96,6 +97,7 @@ struct CdecArguments {
 void run_train(TrainOptions options);
 void run_translate(const TranslateArguments& arguments);
 void run_score(const ScoreArguments& arguments);
+void run_mine(MineOptions options);
 void run_align(const AlignArguments& arguments);
 void run_lm_train(const LmArguments& arguments);
 void run_lm_convert(const LmArguments& arguments);

@@ -21,6 +21,7 @@ class CommandLine {
     add_train();
     add_translate();
     add_score();
+    add_mine();
     add_align();
     add_lm();
     add_segment();
@@ -150,6 +151,32 @@ class CommandLine {
         ->check(CLI::Range(0, 1));
     sub.add_flag("--lowercase", score_.lowercase, "Ignore case in BLEU and chrF");
     sub.add_flag("--json", score_.json, "Write JSON");
+  }
+
+  void add_mine() {
+    CLI::App& sub = command(app_, "mine", "Draft a glossary from parallel text", [this] {
+      mine_.threads = threads_;
+      run_mine(mine_);
+    });
+    sub.add_option("corpus", mine_.corpora, "A two-column table, or the prefix of PREFIX.FROM and PREFIX.TO")
+        ->required();
+    sub.add_option("--from", mine_.from, "Source language code")->required();
+    sub.add_option("--to", mine_.to, "Target language code")->required();
+    sub.add_option("-o,--output", mine_.out,
+                   "Glossary to write: CSV if it ends in .csv, else TSV (default: standard output)");
+    add_choice(
+        sub, "--kind", mine_.criteria.kinds,
+        {{"entities", MinedKinds::kEntities}, {"terms", MinedKinds::kTerms}, {"all", MinedKinds::kAll}},
+        "Named entities, domain terms, or both (the default)");
+    sub.add_option("--min-count", mine_.criteria.min_count, "Segments in which a pair must be found")
+        ->check(CLI::Range(1, 1000000000))
+        ->capture_default_str();
+    sub.add_option("--min-consistency", mine_.criteria.min_consistency,
+                   "Least share of a term's segments whose translation holds its target")
+        ->check(CLI::Range(0.0, 1.0))
+        ->capture_default_str();
+    sub.add_option("--entities", mine_.entities,
+                   "File for every name recognised in the source, translated or not");
   }
 
   void add_align() {
@@ -296,6 +323,7 @@ class CommandLine {
   TrainOptions train_;
   TranslateArguments translate_;
   ScoreArguments score_;
+  MineOptions mine_;
   AlignArguments align_;
   LmArguments lm_;
   SegmentArguments segment_;

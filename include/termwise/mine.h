@@ -1,0 +1,56 @@
+// Drafting a glossary from parallel text.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace termwise {
+
+enum class MinedKinds : uint8_t {
+  kEntities,  // the names of people, places, organisations and products
+  kTerms,     // the nouns and noun phrases of the subject
+  kAll,
+};
+
+// What earns a pair its place in the glossary.
+struct MiningCriteria {
+  MinedKinds kinds = MinedKinds::kAll;
+  // The segments in which the two sides must be aligned to each other.
+  size_t min_count = 3;
+  // Of the segments that hold the source, the share whose translation must hold the target.
+  double min_consistency = 0.7;
+};
+
+struct MineOptions {
+  // Each is a table, or the prefix of two files that match line by line.
+  std::vector<std::filesystem::path> corpora;
+  // Language codes, such as "zh" and "en".
+  std::string from;
+  std::string to;
+  // The glossary: CSV if its name ends in .csv, and otherwise TSV. "-" is standard output.
+  std::filesystem::path out = "-";
+  // A table of every name recognised in the source, whether or not a translation was found for it.
+  std::optional<std::filesystem::path> entities;
+  MiningCriteria criteria;
+  // 0 is one for each core.
+  int threads = 0;
+  // Told how much of a stage is done, from 0 to 1. Called from one thread at a time.
+  std::function<void(const std::string& stage, double share)> on_progress = [](const std::string&, double) {};
+  // Told what a user should know, such as that the source language has no tagger.
+  std::function<void(const std::string&)> on_note = [](const std::string&) {};
+};
+
+struct MineResult {
+  size_t pairs = 0;  // of segments, without empty and repeated ones
+  size_t entities = 0;
+  size_t terms = 0;
+};
+
+// The same corpus gives the same glossary, on any number of threads.
+MineResult mine(const MineOptions& options);
+
+}  // namespace termwise
