@@ -17,8 +17,13 @@ struct Range {
   uint16_t end = 0;
 
   size_t size() const { return end - begin; }
+  bool holds(size_t position) const { return position >= begin && position < end; }
   bool operator==(const Range&) const = default;
 };
+
+inline Range range_of(size_t begin, size_t end) {
+  return {static_cast<uint16_t>(begin), static_cast<uint16_t>(end)};
+}
 
 // One language of a corpus.
 class Side {
@@ -37,6 +42,9 @@ class Side {
   std::string_view text(size_t pair, Range range) const { return span(pair, range).in(text(pair)); }
   // In their own case. A protected token is the name of its class.
   const Text& words() const { return words_; }
+  const std::string& word(size_t pair, size_t position) const {
+    return words_.vocabulary[words_.sentences[pair][position]];
+  }
   // Not punctuation, a particle, a protected token or a function word.
   bool is_content(size_t pair, size_t position) const {
     return places_[pair][position].kind == TokenKind::kWord &&

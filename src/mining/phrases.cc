@@ -16,18 +16,14 @@ bool is_term_like(const Side& side, size_t pair, Range range) {
 }  // namespace
 
 std::optional<Range> project(std::span<const align::Link> links, Range source) {
-  const auto is_inside = [&](align::Link link) {
-    return link.source >= source.begin && link.source < source.end;
-  };
   Range target{UINT16_MAX, 0};
   for (const align::Link link : links) {
-    if (!is_inside(link)) continue;
+    if (!source.holds(link.source)) continue;
     target.begin = std::min(target.begin, link.target);
     target.end = std::max<uint16_t>(target.end, link.target + 1);
   }
-  const bool leaks = std::ranges::any_of(links, [&](align::Link link) {
-    return link.target >= target.begin && link.target < target.end && !is_inside(link);
-  });
+  const bool leaks = std::ranges::any_of(
+      links, [&](align::Link link) { return target.holds(link.target) && !source.holds(link.source); });
   return target.end == 0 || leaks ? std::nullopt : std::optional(target);
 }
 
@@ -39,7 +35,7 @@ std::vector<PhrasePair> term_like_phrases(const AlignedCorpus& corpus, size_t pa
   std::vector<PhrasePair> phrases;
   for (size_t begin = 0; begin < length; ++begin) {
     for (size_t end = begin + 1; end <= std::min(length, begin + kLongestTermLikePhrase); ++end) {
-      const Range source{static_cast<uint16_t>(begin), static_cast<uint16_t>(end)};
+      const Range source = range_of(begin, end);
       if (!linked[begin] || !linked[end - 1] || !is_term_like(corpus.source(), pair, source)) continue;
       const std::optional<Range> target = project(links, source);
       if (target && is_term_like(corpus.target(), pair, *target))

@@ -1,0 +1,93 @@
+#include "mining/lemmas.h"
+
+#include "glossary/reading.h"
+
+namespace termwise::mining {
+namespace {
+
+constexpr uint64_t kHashBase = 0x9E3779B97F4A7C15ULL;
+
+class BaseFinder {
+ public:
+  BaseFinder(const Text& text, const Language& language) : language_(language) {
+    const std::vector<size_t> counts = text.word_counts();
+    for (WordId word = kFirstWord; word < counts.size(); ++word) {
+      Seen& seen = seen_[fold(text.vocabulary[word])];
+      (is_upper(first_char(text.vocabulary[word])) ? seen.upper : seen.lower) += counts[word];
+    }
+  }
+
+  // The commonest noun that the folded word is a form of, or else the word.
+  std::string noun(const std::string& word) const {
+    if (!may_be_noun(word)) return word;
+    std::string best = word;
+    size_t most = 0;
+    for (const WordForm& base : language_.bases(word)) {
+      const auto seen = seen_.find(base.text);
+      if (base.word_class != WordClass::kNoun || seen == seen_.end() || !may_be_noun(base.text)) continue;
+      if (seen->second.total() > most && is_base_of(base, word, language_)) {
+        best = base.text;
+        most = seen->second.total();
+      }
+    }
+    return best.size() < word.size() ? noun(best) : best;
+  }
+
+  // Where nouns have capitals the other words can lose their endings freely, as no noun will be taken for
+  // them.
+  std::string adjective(const std::string& word) const {
+    std::string best = word;
+    for (const WordForm& base : language_.bases(word)) {
+      const bool is_known = language_.has("capital-nouns") ? !may_be_noun(word) : seen_.contains(base.text);
+      if (base.word_class == WordClass::kAdjective && is_known && base.text.size() < best.size())
+        best = base.text;
+    }
+    return best;
+  }
+
+ private:
+  struct Seen {
+    size_t upper = 0;
+    size_t lower = 0;
+
+    size_t total() const { return upper + lower; }
+  };
+
+  bool may_be_noun(const std::string& word) const {
+    const auto seen = seen_.find(word);
+    return !language_.has("capital-nouns") ||
+           (seen != seen_.end() && seen->second.upper > seen->second.lower);
+  }
+
+  const Language& language_;
+  StringMap<Seen> seen_;
+};
+
+}  // namespace
+
+Lemmas::Lemmas(const Side& side, const Language& language)
+    : side_(side), words_(side.words().vocabulary.size()) {
+  const BaseFinder bases(side.words(), language);
+  for (WordId word = kFirstWord; word < words_.size(); ++word) {
+    const std::string& spelling = side.words().vocabulary[word];
+    if (spelling == "-") continue;
+    const std::string folded = fold(spelling);
+    // "HTTPS" is no plural.
+    const std::string noun = is_all_capitals(spelling) ? folded : bases.noun(folded);
+    Lemma& lemma = words_[word];
+    lemma.inflected = noun != folded;
+    for (const char c : lemma.inflected ? noun : bases.adjective(folded)) {
+      lemma.hash = lemma.hash * kHashBase + static_cast<unsigned char>(c);
+      lemma.shift *= kHashBase;
+    }
+  }
+}
+
+PhraseKey Lemmas::key(size_t pair, Range range) const {
+  PhraseKey key = 0;
+  for (const WordId word : side_.words().sentences[pair].subspan(range.begin, range.size()))
+    key = key * words_[word].shift + words_[word].hash;
+  return key;
+}
+
+}  // namespace termwise::mining

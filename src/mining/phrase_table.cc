@@ -1,0 +1,87 @@
+#include "mining/phrase_table.h"
+
+#include "base/strings.h"
+#include "mining/phrases.h"
+
+namespace termwise::mining {
+namespace {
+
+bool is_inside_word(const Side& side, size_t pair, size_t position) {
+  const Token mark = side.token(pair, position);
+  return contains(std::array<std::string_view, 6>{"-", "'", "’", "·", "・", "/"}, mark.in(side.text(pair))) &&
+         side.token(pair, position - 1).end == mark.begin && side.token(pair, position + 1).begin == mark.end;
+}
+
+template <class Visit>
+void each_candidate(const Side& side, const Visit& visit) {
+  for (size_t pair = 0; pair < side.size(); ++pair) {
+    for (size_t begin = 0; begin < side.length(pair); ++begin) {
+      for (size_t end = begin + 1; end <= std::min(side.length(pair), begin + kLongestPhrase); ++end) {
+        if (const Range range = range_of(begin, end); is_candidate(side, pair, range)) visit(pair, range);
+      }
+    }
+  }
+}
+
+// Articles and prepositions are often linked to the noun beside them, and are no part of its translation.
+Range aligned_target(const AlignedCorpus& corpus, size_t pair, Range source) {
+  const Side& side = corpus.target();
+  Range target = project(corpus.links(pair), source).value_or(Range());
+  while (target.size() > 0 && !side.is_content(pair, target.begin)) ++target.begin;
+  while (target.size() > 0 && !side.is_content(pair, target.end - 1)) --target.end;
+  return target.size() > 0 && is_candidate(side, pair, target) ? target : Range();
+}
+
+}  // namespace
+
+bool is_candidate(const Side& side, size_t pair, Range range) {
+  if (range.size() > kLongestPhrase || !side.is_content(pair, range.begin) ||
+      !side.is_content(pair, range.end - 1))
+    return false;
+  for (size_t i = range.begin + 1; i + 1 < range.end; ++i) {
+    const TokenKind kind = side.token(pair, i).kind;
+    if (is_protected(kind) || (kind == TokenKind::kPunctuation && !is_inside_word(side, pair, i)))
+      return false;
+  }
+  return true;
+}
+
+PhraseTable::PhraseTable(const AlignedCorpus& corpus, const Lemmas& source, const Lemmas& target,
+                         size_t min_count)
+    : target_(target) {
+  HashMap<PhraseKey, uint32_t> counts;
+  each_candidate(corpus.source(), [&](size_t pair, Range range) { ++counts[source.key(pair, range)]; });
+  HashMap<PhraseKey, uint32_t> numbers;
+  each_candidate(corpus.source(), [&](size_t pair, Range range) {
+    const Range aligned = aligned_target(corpus, pair, range);
+    if (aligned.size() > 0) ++target_counts_[target.key(pair, aligned)];
+    const PhraseKey key = source.key(pair, range);
+    if (counts[key] < min_count) return;
+    const auto [number, is_new] = numbers.try_emplace(key, occurrences_.size());
+    if (is_new) occurrences_.emplace_back().reserve(counts[key]);
+    occurrences_[number->second].push_back({static_cast<uint32_t>(pair), range, aligned});
+  });
+}
+
+std::vector<Translation> PhraseTable::translations(size_t phrase) const {
+  std::vector<Translation> result;
+  HashMap<PhraseKey, size_t> numbers;
+  double total = 0;
+  for (const Occurrence& occurrence : occurrences_[phrase]) {
+    if (occurrence.target.size() == 0) continue;
+    const auto [number, is_new] =
+        numbers.try_emplace(target_.key(occurrence.pair, occurrence.target), result.size());
+    if (is_new) result.emplace_back();
+    result[number->second].occurrences.push_back(occurrence);
+    ++total;
+  }
+  for (const auto& [key, number] : numbers) {
+    const auto count = static_cast<double>(result[number].occurrences.size());
+    result[number].forward = count / total;
+    result[number].backward = count / target_counts_.at(key);
+  }
+  std::ranges::stable_sort(result, std::greater(), &Translation::forward);
+  return result;
+}
+
+}  // namespace termwise::mining
