@@ -2,6 +2,7 @@
 
 #include "base/strings.h"
 #include "glossary/dictionary.h"
+#include "mining/phrase_table.h"
 
 namespace termwise::mining {
 namespace {
@@ -12,6 +13,16 @@ constexpr double kCapitalShare = 0.9;
 constexpr double kCountedShare = 0.04;
 // A phrase is a noun phrase for sure if it looks like one in this share of its uses.
 constexpr double kNounShare = 0.4;
+// A word is a verb if it looks like one in this share of its uses, and no noun if it hardly ever looks like
+// one.
+constexpr double kVerbShare = 0.15;
+constexpr double kRareShare = 0.05;
+// Common words with capitals make a name if they stand alone in this share of their uses.
+constexpr double kAloneShare = 0.4;
+// The uses that make a product of a word such as "LibreOffice".
+constexpr double kProductCount = 25;
+// Of a single word that the dictionary has, with no other evidence.
+constexpr double kCommonWordGenerality = 0.4;
 
 // How a corpus uses a word, whatever its case or ending.
 struct Usage {
@@ -20,6 +31,7 @@ struct Usage {
   double upper = 0;    // inside a sentence that is not a heading
   double counted = 0;  // in the plural, or after an indefinite article
   double head = 0;     // at the end of a phrase that starts with a determiner, or in the plural
+  double verb = 0;     // after a pronoun or an auxiliary, or before a determiner
 };
 
 // How it uses a run of capitalised words.
@@ -28,6 +40,18 @@ struct RunUsage {
   double alone =
       0;  // after a determiner, and before no other noun: "the White House", not "the Save As dialog"
 };
+
+// The last word before any "of". Nothing if the phrase holds another function word.
+std::optional<size_t> find_head(const Side& side, const Language& language, Place place) {
+  const auto [pair, range] = place;
+  size_t head = range.end - 1;
+  for (size_t i = range.end - 1; i > range.begin; --i) {
+    if (side.is_content(pair, i) || side.token(pair, i).kind != TokenKind::kWord) continue;
+    if (!language.lists("noun-links", side.word(pair, i))) return std::nullopt;
+    head = i - 1;
+  }
+  return head;
+}
 
 class CapitalNamesTagger : public Tagger {
  public:
@@ -49,25 +73,31 @@ class CapitalNamesTagger : public Tagger {
   double nounhood(std::span<const Place> places) const override {
     if (!language_.has("determiners")) return 0;
     const auto [pair, range] = places[0];
-    size_t head = range.end - 1;
-    for (size_t i = range.end - 1; i > range.begin; --i) {
-      if (side_.is_content(pair, i) || side_.token(pair, i).kind != TokenKind::kWord) continue;
-      if (!word(pair, i).links_nouns) return -1;
-      head = i - 1;
-    }
-    const Usage& use = usage(pair, head);
-    const double verbs = share_of(places, [&](Place place) {
-      return follows(place.pair, place.range.begin, &Word::before_verb) || precedes_determiner(place);
-    });
+    const std::optional<size_t> head = find_head(side_, language_, places[0]);
+    if (!head) return -1;
+    const Usage& use = usage(pair, *head);
+    if (use.head < kRareShare * use.all && !is_proper(pair, *head)) return -1;
+    // An order, such as "choose Tools".
+    const Usage& first = usage(pair, range.begin);
+    if (range.size() > 1 && first.verb > kVerbShare * first.all && first.head < kRareShare * first.all &&
+        share_of(
+            places,
+            [&](Place place) { return follows(place.pair, place.range.begin, &Word::is_determiner); }) <
+            kVerbShare)
+      return -1;
+    const double verbs = share_of(places, [&](Place place) { return looks_like_verb(place); });
     const double wholes = share_of(places, [&](Place place) { return is_whole_noun_phrase(place); });
-    if (use.head < 0.05 * use.all && !is_proper(pair, head)) return -1;
+
     return std::clamp(std::min(wholes / kNounShare, 1.0) - 3 * verbs, -1.0, 1.0);
   }
 
   double generality(Place place) const override {
+    const Word& first = word(place.pair, place.range.begin);
+    if (first.is_loose_modifier &&
+        (place.range.size() == 1 || side_.word(place.pair, place.range.begin + 1) != "-"))
+      return 1;
     if (place.range.size() > 1) return 0;
-    const Word& only = word(place.pair, place.range.begin);
-    return only.is_everyday ? 1 : only.is_common ? 0.4 : 0;
+    return first.is_everyday ? 1 : first.is_common ? kCommonWordGenerality : 0;
   }
 
  private:
@@ -78,6 +108,8 @@ class CapitalNamesTagger : public Tagger {
     bool is_no_name = false;      // as a month is
     bool is_title = false;
     bool is_everyday = false;
+    bool is_loose_modifier = false;  // "new" or "two", which make no term of a noun
+    bool is_nationality = false;
     bool is_article = false;
     bool is_determiner = false;
     bool before_verb = false;
@@ -90,6 +122,10 @@ class CapitalNamesTagger : public Tagger {
     const Dictionary* dictionary = Dictionary::of(language_);
     const bool has_capital = any_char(spelling, is_upper);
     const auto is_everyday = [&](const WordForm& base) { return language_.lists("everyday", base.text); };
+    // The dictionary has "Estonians", and no "Brians".
+    const auto is_people = [&](const std::string& ending) {
+      return dictionary != nullptr && spelling.ends_with(ending) && dictionary->has(spelling + "s");
+    };
     return {.has_capital = has_capital,
             .is_common = dictionary != nullptr && dictionary->has(lower),
             .is_listed_name =
@@ -98,6 +134,10 @@ class CapitalNamesTagger : public Tagger {
             .is_title = language_.lists("titles", lower),
             .is_everyday = language_.lists("everyday", lower) || language_.lists("not-names", lower) ||
                            std::ranges::any_of(language_.bases(lower), is_everyday),
+            .is_loose_modifier = language_.lists("loose-modifiers", lower),
+            .is_nationality =
+                language_.lists("nationalities", lower) ||
+                (has_capital && std::ranges::any_of(language_.list("nationality-endings"), is_people)),
             .is_article = language_.lists("article", lower),
             .is_determiner = language_.lists("determiners", lower),
             .before_verb = language_.lists("before-verb", lower),
@@ -123,13 +163,17 @@ class CapitalNamesTagger : public Tagger {
   // After any punctuation but a comma, a capital may only start a sentence or a quotation.
   bool is_inside_sentence(size_t pair, size_t position) const {
     return position > 0 && (side_.token(pair, position - 1).kind == TokenKind::kWord ||
-                            side_.word(pair, position - 1) == ",");
+                            side_.word(pair, position - 1) == "," || joins_words(side_, pair, position - 1));
   }
   bool is_heading(size_t pair) const {
     for (size_t i = 0; i < side_.length(pair); ++i) {
       if (side_.is_content(pair, i) && !word(pair, i).has_capital) return false;
     }
     return true;
+  }
+
+  bool looks_like_verb(Place place) const {
+    return follows(place.pair, place.range.begin, &Word::before_verb) || precedes_determiner(place);
   }
 
   bool is_whole_noun_phrase(Place place) const {
@@ -151,6 +195,7 @@ class CapitalNamesTagger : public Tagger {
           lemmas_.is_inflected(id(pair, i)) ||
           (follows(pair, i, &Word::is_article) &&
            (i + 1 == side_.length(pair) || side_.word(pair, i + 1) != "-") && !is_content(pair, i + 1));
+      use.verb += looks_like_verb({pair, range_of(i, i + 1)});
       use.head += is_whole_noun_phrase({pair, range_of(i, i + 1)});
     }
     for (const Range run : runs(pair)) {
@@ -170,6 +215,9 @@ class CapitalNamesTagger : public Tagger {
       return false;
     if (use.counted > kCountedShare * use.all || (it.is_common && !it.is_listed_name)) return false;
     if (it.is_listed_name && !it.is_common) return true;
+    // An acronym may stand for anything, and a rare word with humps is mostly code.
+    const std::string& spelling = side_.word(pair, position);
+    if (!it.is_listed_name && has_inner_capital(spelling) && !spelling.starts_with("Mc") && (is_all_capitals(spelling) || use.all < kProductCount)) return false;
     return use.upper > 0 && use.upper >= kCapitalShare * (use.upper + use.lower);
   }
 
@@ -184,9 +232,8 @@ class CapitalNamesTagger : public Tagger {
              (!heading && is_inside_sentence(pair, i));
     };
     const auto links = [&](size_t i) {
-      return side_.word(pair, i) == "-" ? side_.token(pair, i - 1).end == side_.token(pair, i).begin
-                                        : word(pair, i).links_nouns && word(pair, i - 1).is_common &&
-                                              !word(pair, i - 1).is_listed_name;
+      if (side_.word(pair, i) == ".") return count_chars(side_.word(pair, i - 1)) == 1;
+      return (joins_words(side_, pair, i) && side_.word(pair, i) != "/") || (word(pair, i).links_nouns && word(pair, i - 1).is_common && !word(pair, i - 1).is_listed_name);
     };
     std::vector<Range> found;
     for (size_t begin = 0; begin < side_.length(pair); ++begin) {
@@ -200,13 +247,17 @@ class CapitalNamesTagger : public Tagger {
   }
 
   bool is_name(size_t pair, Range run) const {
-    if (run.size() == 1) return is_proper(pair, run.begin);
+    for (size_t i = run.begin; i < run.end; ++i) {
+      if (lemmas_.is_code(id(pair, i))) return false;
+    }
+    if (run.size() == 1) return is_proper(pair, run.begin) && !word(pair, run.begin).is_nationality;
     if (lemmas_.is_inflected(id(pair, run.end - 1)) && !word(pair, run.end - 1).is_common) return false;
     for (size_t i = run.begin; i < run.end; ++i) {
-      if (is_proper(pair, i)) return true;
+      if (is_proper(pair, i) && !word(pair, i).is_nationality) return true;
     }
     const auto use = run_usages_.find(lemmas_.key(pair, run));
-    return use != run_usages_.end() && use->second.alone > 1 && use->second.alone >= 0.4 * use->second.all;
+    return use != run_usages_.end() && use->second.alone > 1 &&
+           use->second.alone >= kAloneShare * use->second.all;
   }
 
   const Side& side_;
@@ -219,9 +270,10 @@ class CapitalNamesTagger : public Tagger {
 
 class CapitalNounsTagger : public Tagger {
  public:
-  explicit CapitalNounsTagger(const Side& side) : side_(side) {}
+  CapitalNounsTagger(const Side& side, const Language& language) : side_(side), language_(language) {}
 
   double nounhood(std::span<const Place> places) const override {
+    if (!find_head(side_, language_, places[0])) return -1;
     const double share = share_of(places, [&](Place place) {
       const size_t last = place.range.end - 1;
       return is_upper(first_char(side_.word(place.pair, last)));
@@ -231,6 +283,7 @@ class CapitalNounsTagger : public Tagger {
 
  private:
   const Side& side_;
+  const Language& language_;
 };
 
 }  // namespace
@@ -250,8 +303,8 @@ std::unique_ptr<Tagger> make_capital_names_tagger(const Side& side, const Lemmas
   return std::make_unique<CapitalNamesTagger>(side, lemmas, language);
 }
 
-std::unique_ptr<Tagger> make_capital_nouns_tagger(const Side& side) {
-  return std::make_unique<CapitalNounsTagger>(side);
+std::unique_ptr<Tagger> make_capital_nouns_tagger(const Side& side, const Language& language) {
+  return std::make_unique<CapitalNounsTagger>(side, language);
 }
 
 }  // namespace termwise::mining

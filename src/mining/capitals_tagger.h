@@ -12,6 +12,6 @@ bool writes_capitals(const Side& side);
 std::unique_ptr<Tagger> make_capital_names_tagger(const Side& side, const Lemmas& lemmas,
                                                   const Language& language);
 // For one that capitalises every noun, as German does. It finds no names.
-std::unique_ptr<Tagger> make_capital_nouns_tagger(const Side& side);
+std::unique_ptr<Tagger> make_capital_nouns_tagger(const Side& side, const Language& language);
 
 }  // namespace termwise::mining

@@ -1,40 +1,93 @@
 #include "mining/citation.h"
 
+#include <map>
+
 namespace termwise::mining {
 namespace {
 
-constexpr double kDiscount = 0.05;
+constexpr double kOtherFormWeight = 0.05;
+constexpr double kCapitalWeight = 0.3;
+// A phrase that is seen this often, and only in the plural, has no singular: "release notes".
+constexpr size_t kPluralOnlyCount = 10;
+// In tokens.
+constexpr size_t kExampleLength = 12;
 
-double weight(const TaggedSide& side, Place place, bool is_name) {
-  const auto [pair, range] = place;
-  const Words words = side.side.words().sentences[pair];
-  double weight = 1;
-  // The plural of "United States" is part of the name.
-  if (side.lemmas.is_inflected(words[range.end - 1])) weight *= is_name ? 0.5 : kDiscount;
-  if (range.begin == 0 && is_upper(first_char(side.side.word(pair, 0)))) weight *= kDiscount;
-  for (size_t i = range.begin; i + 1 < range.end; ++i) {
-    for (const std::string& ending : side.language.list("oblique-endings")) {
-      if (side.side.word(pair, i).ends_with(ending)) weight *= kDiscount;
+class Speller {
+ public:
+  Speller(const TaggedSide& side, Place place, bool is_name)
+      : side_(side),
+        place_(place),
+        is_name_(is_name),
+        words_(side.side.words().sentences[place.pair].subspan(place.range.begin, place.range.size())) {}
+
+  bool is_inflected() const { return !is_name_ && side_.lemmas.is_inflected(words_.back()); }
+
+  double weight() const {
+    double weight = is_inflected() ? kOtherFormWeight : 1;
+    for (size_t i = 0; i + 1 < words_.size(); ++i) {
+      for (const std::string& ending : side_.language.list("oblique-endings")) {
+        if (word(i).ends_with(ending)) weight *= kOtherFormWeight;
+      }
     }
+    // Only here does a German adjective show its noun's gender: "ein regulärer Ausdruck".
+    if (side_.language.has("before-base-form") && place_.range.begin > 0 &&
+        !side_.language.lists("before-base-form", fold(side_.side.word(place_.pair, place_.range.begin - 1))))
+      weight *= kOtherFormWeight;
+    const bool has_odd_capital =
+        !is_name_ && !side_.language.has("capital-nouns") && any_char(text(false), is_upper);
+    return has_odd_capital ? weight * kCapitalWeight : weight;
   }
-  // Headings and labels capitalise common nouns.
-  if (!is_name && !side.language.has("capital-nouns") && any_char(side.side.text(pair, range), is_upper))
-    weight *= 0.3;
-  return weight;
-}
+
+  std::string text(bool as_singular) const {
+    std::string text(side_.side.text(place_.pair, place_.range));
+    // Where adjectives agree with a noun, its ending cannot change alone.
+    if (as_singular && is_inflected() && side_.language.has("dictionary") &&
+        !any_char(word(words_.size() - 1), is_upper)) {
+      const std::string& last = word(words_.size() - 1);
+      text.replace(text.size() - last.size(), last.size(), side_.lemmas.base(words_.back()));
+    }
+    const bool opens_sentence =
+        place_.range.begin == 0 && !is_name_ && side_.lemmas.is_mostly_lower_case(words_[0]);
+    const bool may_be_noun = side_.language.has("capital-nouns") && words_.size() == 1;
+    if (opens_sentence && !may_be_noun &&
+        !has_inner_capital(side_.language.has("capital-nouns") ? word(0) : text))
+      text.replace(0, word(0).size(), to_lower(word(0), side_.language.code()));
+    return text;
+  }
+
+ private:
+  const std::string& word(size_t i) const { return side_.side.words().vocabulary[words_[i]]; }
+
+  const TaggedSide& side_;
+  Place place_;
+  bool is_name_;
+  Words words_;
+};
 
 }  // namespace
 
-std::string_view citation_form(const TaggedSide& side, std::span<const Place> places, bool is_name) {
-  HashMap<std::string_view, double> weights;
-  std::string_view best;
-  double most = 0;
-  for (const Place place : places) {
-    const std::string_view text = side.side.text(place.pair, place.range);
-    if (const double sum = weights[text] += weight(side, place, is_name); sum > most)
-      std::tie(best, most) = std::pair(text, sum);
+Citation cite(const TaggedCorpus& corpus, const Translation& translation, bool is_name) {
+  struct Support {
+    double weight = 0;
+    size_t example = 0;
+    size_t misfit = SIZE_MAX;  // of the example's length
+  };
+  std::map<std::pair<std::string, std::string>, Support> spellings;
+  const bool may_be_singular = translation.occurrences.size() < kPluralOnlyCount;
+  for (const Occurrence& at : translation.occurrences) {
+    const Speller source(corpus.source, {at.pair, at.source}, is_name);
+    const Speller target(corpus.target, {at.pair, at.target}, is_name);
+    const bool as_singular =
+        may_be_singular && !(corpus.languages.source.has("dictionary") ? target : source).is_inflected();
+    Support& support = spellings[{source.text(as_singular), target.text(as_singular)}];
+    support.weight += source.weight() * target.weight();
+    const size_t length = corpus.source.side.length(at.pair);
+    const size_t misfit = std::max(length, kExampleLength) - std::min(length, kExampleLength);
+    if (misfit < support.misfit) support = {support.weight, at.pair, misfit};
   }
-  return best;
+  const auto& [texts, support] =
+      *std::ranges::max_element(spellings, {}, [](const auto& item) { return item.second.weight; });
+  return {texts.first, texts.second, support.example};
 }
 
 }  // namespace termwise::mining

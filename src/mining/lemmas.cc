@@ -1,6 +1,7 @@
 #include "mining/lemmas.h"
 
 #include "glossary/reading.h"
+#include "mining/code_words.h"
 
 namespace termwise::mining {
 namespace {
@@ -25,7 +26,7 @@ class BaseFinder {
     for (const WordForm& base : language_.bases(word)) {
       const auto seen = seen_.find(base.text);
       if (base.word_class != WordClass::kNoun || seen == seen_.end() || !may_be_noun(base.text)) continue;
-      if (seen->second.total() > most && is_base_of(base, word, language_)) {
+      if (seen->second.total() > most && is_plausible(base, word)) {
         best = base.text;
         most = seen->second.total();
       }
@@ -45,6 +46,11 @@ class BaseFinder {
     return best;
   }
 
+  bool is_mostly_lower_case(const std::string& word) const {
+    const Seen& seen = seen_.at(word);
+    return seen.lower >= seen.upper;
+  }
+
  private:
   struct Seen {
     size_t upper = 0;
@@ -53,10 +59,17 @@ class BaseFinder {
     size_t total() const { return upper + lower; }
   };
 
+  // A stray "axi" does not make a plural of "axis".
+  bool is_plausible(const WordForm& base, const std::string& word) const {
+    constexpr size_t kRarestBase = 5;
+    const Dictionary* dictionary = Dictionary::of(language_);
+    const bool is_word = dictionary == nullptr || (dictionary->has(base.text) && dictionary->has(word)) ||
+                         (!dictionary->has(word) && count_chars(base.text) > 2 && kRarestBase * seen_.at(base.text).total() >= seen_.at(word).total());
+    return is_word && is_base_of(base, word, language_);
+  }
+
   bool may_be_noun(const std::string& word) const {
-    const auto seen = seen_.find(word);
-    return !language_.has("capital-nouns") ||
-           (seen != seen_.end() && seen->second.upper > seen->second.lower);
+    return !language_.has("capital-nouns") || !is_mostly_lower_case(word);
   }
 
   const Language& language_;
@@ -68,6 +81,7 @@ class BaseFinder {
 Lemmas::Lemmas(const Side& side, const Language& language)
     : side_(side), words_(side.words().vocabulary.size()) {
   const BaseFinder bases(side.words(), language);
+  const Dictionary& english = *Dictionary::of(Language("en"));
   for (WordId word = kFirstWord; word < words_.size(); ++word) {
     const std::string& spelling = side.words().vocabulary[word];
     if (spelling == "-") continue;
@@ -75,8 +89,10 @@ Lemmas::Lemmas(const Side& side, const Language& language)
     // "HTTPS" is no plural.
     const std::string noun = is_all_capitals(spelling) ? folded : bases.noun(folded);
     Lemma& lemma = words_[word];
-    lemma.inflected = noun != folded;
-    for (const char c : lemma.inflected ? noun : bases.adjective(folded)) {
+    if (noun != folded) lemma.base = noun;
+    lemma.mostly_lower_case = bases.is_mostly_lower_case(folded);
+    lemma.code = is_code_word(spelling, english);
+    for (const char c : noun != folded ? noun : bases.adjective(folded)) {
       lemma.hash = lemma.hash * kHashBase + static_cast<unsigned char>(c);
       lemma.shift *= kHashBase;
     }

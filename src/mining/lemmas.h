@@ -17,14 +17,21 @@ class Lemmas {
 
   PhraseKey key(size_t pair, Range range) const;
   // Whether the word is a form of another noun.
-  bool is_inflected(WordId word) const { return words_[word].inflected; }
+  bool is_inflected(WordId word) const { return !words_[word].base.empty(); }
+  // That noun, in lower case.
+  const std::string& base(WordId word) const { return words_[word].base; }
+  bool is_mostly_lower_case(WordId word) const { return words_[word].mostly_lower_case; }
+  // See code_words.h.
+  bool is_code(WordId word) const { return words_[word].code; }
 
  private:
   // A polynomial hash, so that a key does not depend on where the tokenizer has divided the phrase.
   struct Lemma {
     uint64_t hash = 0;
     uint64_t shift = 1;
-    bool inflected = false;
+    std::string base;
+    bool mostly_lower_case = false;
+    bool code = false;
   };
 
   const Side& side_;

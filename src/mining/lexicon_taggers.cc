@@ -65,9 +65,13 @@ class ChineseTagger : public LexiconTagger {
 
   double nounhood(std::span<const Place> places) const override {
     const auto [pair, range] = places[0];
-    for (size_t i = range.begin; i < range.end; ++i) {
-      if (!side().is_content(pair, i) && side().token(pair, i).kind == TokenKind::kWord &&
-          lexicon_.find(side().text(pair, range)).tag.empty())
+    const bool is_one_word = !lexicon_.find(side().text(pair, range)).tag.empty();
+    for (size_t i = range.begin; i < range.end && !is_one_word; ++i) {
+      // The tokenizer keeps some words together with their 的.
+      const bool is_function_word =
+          !side().is_content(pair, i) && side().token(pair, i).kind == TokenKind::kWord;
+      if (is_function_word ||
+          (side().word(pair, i).ends_with("的") && lexicon_.find(side().word(pair, i)).tag != "n"))
         return -1;
     }
     const std::string_view tag = head(pair, range).tag;
@@ -82,6 +86,23 @@ class ChineseTagger : public LexiconTagger {
     constexpr double kEveryday = 25000;
     const double frequency = lexicon_.find(side().text(place.pair, place.range)).frequency;
     return std::log(std::clamp(frequency, kRare, kEveryday) / kRare) / std::log(kEveryday / kRare);
+  }
+
+  bool cuts_word(Place place) const override {
+    const auto [pair, range] = place;
+    const auto joins = [&](size_t edge) {
+      if (edge == 0 || edge == side().length(pair)) return false;
+      const auto frequency = [&](size_t begin, size_t end) {
+        return lexicon_.find(side().text(pair, range_of(begin, end))).frequency;
+      };
+      // A lone character is what the tokenizer leaves of a word that it does not know.
+      const size_t inside = edge == range.begin ? edge : edge - 1;
+      return count_chars(side().word(pair, inside)) == 1 &&
+             frequency(edge - 1, edge + 1) > frequency(range.begin, range.end) &&
+             (range.size() == 1 ||
+              frequency(edge == range.begin ? edge : edge - 2, edge == range.begin ? edge + 2 : edge) == 0);
+    };
+    return joins(range.begin) || joins(range.end);
   }
 
  private:

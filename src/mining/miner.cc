@@ -10,16 +10,21 @@
 namespace termwise::mining {
 namespace {
 
-// Of a source's occurrences, the share that must be aligned to its target.
-constexpr double kLeastAlignedShare = 0.4;
+// Of the consistency that is asked for, the share that the word links alone must show.
+constexpr double kLeastAlignedShare = 0.55;
+// In segments. A rarer pair may be an accident of the aligner.
+constexpr size_t kSureCount = 10;
 // Below this p(source | target), the target mostly translates something else.
 constexpr double kLeastBackward = 0.05;
+constexpr double kLeastBackwardIfRare = 0.3;
 // A phrase with the same content word beside it in this share of its occurrences is a piece of a longer one.
-constexpr double kFragmentShare = 0.75;
+constexpr double kFragmentShare = 0.65;
+// The two languages' nounhoods must add up to the first, and each must be above the second.
 constexpr double kLeastNounhood = 0.5;
-constexpr double kMostGenerality = 0.95;
-// In tokens.
-constexpr size_t kExampleLength = 12;
+constexpr double kNoNoun = -0.75;
+constexpr double kLeastTermhood = 0.05;
+// An entry that says "leave this as it is" tells a translator less.
+constexpr double kCopyWeight = 0.4;
 
 std::vector<Place> places_of(std::span<const Occurrence> occurrences, Range Occurrence::* side) {
   std::vector<Place> places;
@@ -41,74 +46,104 @@ double neighbour_share(const TaggedSide& side, std::span<const Place> places, in
     const size_t length = side.side.length(pair);
     size_t at = step < 0 ? range.begin - size_t{1} : range.end;
     if (at < length && contains(std::array{"-", "·", "/"}, side.side.word(pair, at))) at += step;
-    if (at < length && side.side.is_content(pair, at))
+    if (at >= length) continue;
+    // "位 ASCII" is a piece of "7 位 ASCII".
+    if (side.side.is_content(pair, at) ||
+        (range.size() > 1 && side.side.token(pair, at).kind == TokenKind::kNumber && step < 0))
       most = std::max(most, ++counts[side.lemmas.key(pair, range_of(at, at + 1))]);
   }
   return static_cast<double>(most) / static_cast<double>(places.size());
 }
 
-bool is_fragment(const TaggedSide& side, std::span<const Place> places) {
-  return std::max(neighbour_share(side, places, -1), neighbour_share(side, places, 1)) >= kFragmentShare;
+// Neither a piece of a longer phrase, nor code.
+bool is_whole(const TaggedSide& side, std::span<const Place> places) {
+  const auto is_flawed = [&](Place place) {
+    const Words words =
+        side.side.words().sentences[place.pair].subspan(place.range.begin, place.range.size());
+    return side.tagger->cuts_word(place) ||
+           std::ranges::any_of(words, [&](WordId word) { return side.lemmas.is_code(word); });
+  };
+  return share_of(places, is_flawed) < 0.5 && neighbour_share(side, places, -1) < kFragmentShare &&
+         neighbour_share(side, places, 1) < kFragmentShare;
 }
 
 bool is_name(const TaggedSide& side, std::span<const Place> places) {
   return share_of(places, [&](Place place) { return contains(side.names[place.pair], place.range); }) >= 0.5;
 }
 
-// A short sentence that writes both sides as the entry does, if there is one.
-size_t choose_example(const TaggedCorpus& corpus, const MinedTerm& term,
-                      std::span<const Occurrence> occurrences) {
-  return std::ranges::min(occurrences, {},
-                          [&](const Occurrence& at) {
-                            const size_t length = corpus.source.side.length(at.pair);
-                            return std::pair(
-                                corpus.source.side.text(at.pair, at.source) != term.source ||
-                                    corpus.target.side.text(at.pair, at.target) != term.target,
-                                std::max(length, kExampleLength) - std::min(length, kExampleLength));
-                          })
-      .pair;
+// As a first name is.
+bool is_part_of_name(const TaggedSide& side, std::span<const Place> places) {
+  return share_of(places, [&](Place place) {
+           return std::ranges::any_of(side.names[place.pair], [&](Range name) {
+             return name.holds(place.range.begin) && name.holds(place.range.end - 1);
+           });
+         }) >= 0.5;
 }
 
-// The entry for a source phrase, if it deserves one. Its score still lacks the consistency.
-std::optional<MinedTerm> propose(const TaggedCorpus& corpus, const PhraseTable& table, size_t phrase,
-                                 const MiningCriteria& criteria) {
-  const std::vector<Translation> translations = table.translations(phrase);
-  if (translations.empty()) return std::nullopt;
-  const Translation& best = translations[0];
-  const std::vector<Place> all_sources = places_of(table.occurrences(phrase), &Occurrence::source);
-  const std::vector<Place> sources = places_of(best.occurrences, &Occurrence::source);
-  const std::vector<Place> targets = places_of(best.occurrences, &Occurrence::target);
-  MinedTerm term{.count = count_segments(sources), .forward = best.forward, .backward = best.backward};
-  const double aligned_share = static_cast<double>(sources.size()) / static_cast<double>(all_sources.size());
-  if (term.count < criteria.min_count ||
-      aligned_share < kLeastAlignedShare * criteria.min_consistency / 0.7 || term.backward < kLeastBackward)
-    return std::nullopt;
-  if (is_fragment(corpus.source, sources) || is_fragment(corpus.target, targets)) return std::nullopt;
+// The most probable translation of a source phrase, and the tests that it must pass.
+class Candidate {
+ public:
+  Candidate(const TaggedCorpus& corpus, const Translation& translation, size_t source_occurrences)
+      : corpus_(corpus),
+        translation_(translation),
+        sources_(places_of(translation.occurrences, &Occurrence::source)),
+        targets_(places_of(translation.occurrences, &Occurrence::target)),
+        count_(count_segments(sources_)),
+        aligned_share_(static_cast<double>(sources_.size()) / static_cast<double>(source_occurrences)) {}
 
-  const bool named = is_name(corpus.source, sources) || is_name(corpus.target, targets);
-  term.kind = named ? Kind::kEntity : Kind::kTerm;
-  if (criteria.kinds == (named ? MinedKinds::kTerms : MinedKinds::kEntities)) return std::nullopt;
-  double generality = 0;
-  if (!named) {
-    const double from = corpus.source.tagger->nounhood(sources);
-    const double to = corpus.target.tagger->nounhood(targets);
-    if ((from != 0 || to != 0) && (std::min(from, to) <= -0.75 || from + to < kLeastNounhood))
+  // Its score still lacks the consistency.
+  std::optional<MinedTerm> entry(const MiningCriteria& criteria) const {
+    if (!is_well_attested(criteria) || !is_whole(corpus_.source, sources_) ||
+        !is_whole(corpus_.target, targets_))
       return std::nullopt;
-    generality =
-        std::max(corpus.source.tagger->generality(sources[0]), corpus.target.tagger->generality(targets[0]));
-    if (generality > kMostGenerality) return std::nullopt;
+    const bool named = is_name(corpus_.source, sources_) || is_name(corpus_.target, targets_);
+    if (criteria.kinds == (named ? MinedKinds::kTerms : MinedKinds::kEntities)) return std::nullopt;
+    const double special = named ? 1 : termhood();
+    if (special < kLeastTermhood) return std::nullopt;
+
+    Citation citation = cite(corpus_, translation_, named);
+    if (count_chars(citation.source) < 2 ||
+        (count_chars(citation.target) < 2 && corpus_.languages.target.uses_spaces()))
+      return std::nullopt;
+    // Words that are left as they are, and are not names, are mostly quoted from a program or its screen.
+    const bool copied = citation.source == citation.target;
+    if (copied && !named && (count_ < kSureCount || !is_all_capitals(citation.source))) return std::nullopt;
+    const double certainty =
+        std::log2(1 + static_cast<double>(count_)) * std::sqrt(translation_.forward * translation_.backward);
+    return MinedTerm{.source = std::move(citation.source),
+                     .target = std::move(citation.target),
+                     .kind = named ? Kind::kEntity : Kind::kTerm,
+                     .count = count_,
+                     .forward = translation_.forward,
+                     .backward = translation_.backward,
+                     .score = certainty * special * (copied ? kCopyWeight : 1),
+                     .example = citation.example};
   }
 
-  term.source = citation_form(corpus.source, sources, named);
-  term.target = citation_form(corpus.target, targets, named);
-  if (count_chars(term.source) < 2 ||
-      count_chars(term.target) < (corpus.languages.target.uses_spaces() ? 2 : 1))
-    return std::nullopt;
-  term.example = choose_example(corpus, term, best.occurrences);
-  term.score = std::log2(1 + static_cast<double>(term.count)) * (1 - generality) *
-               std::sqrt(term.forward * term.backward);
-  return term;
-}
+ private:
+  bool is_well_attested(const MiningCriteria& criteria) const {
+    return count_ >= criteria.min_count && aligned_share_ >= kLeastAlignedShare * criteria.min_consistency &&
+           translation_.backward >= (count_ < kSureCount ? kLeastBackwardIfRare : kLeastBackward);
+  }
+
+  // 0 for what is no noun phrase, or an everyday one.
+  double termhood() const {
+    if (is_part_of_name(corpus_.source, sources_) || is_part_of_name(corpus_.target, targets_)) return 0;
+    const double from = corpus_.source.tagger->nounhood(sources_);
+    const double to = corpus_.target.tagger->nounhood(targets_);
+    const bool is_judged = from != 0 || to != 0;
+    if (is_judged && (std::min(from, to) <= kNoNoun || from + to < kLeastNounhood)) return 0;
+    return 1 - std::max(corpus_.source.tagger->generality(sources_[0]),
+                        corpus_.target.tagger->generality(targets_[0]));
+  }
+
+  const TaggedCorpus& corpus_;
+  const Translation& translation_;
+  std::vector<Place> sources_;
+  std::vector<Place> targets_;
+  size_t count_;
+  double aligned_share_;
+};
 
 }  // namespace
 
@@ -116,8 +151,11 @@ std::vector<MinedTerm> mine(const TaggedCorpus& corpus, const MiningCriteria& cr
                             const Progress& progress) {
   const PhraseTable table(corpus.aligned, corpus.source.lemmas, corpus.target.lemmas, criteria.min_count);
   std::vector<std::optional<MinedTerm>> proposals(table.size());
-  parallel_for(table.size(),
-               [&](size_t phrase) { proposals[phrase] = propose(corpus, table, phrase, criteria); });
+  parallel_for(table.size(), [&](size_t phrase) {
+    if (const std::vector<Translation> translations = table.translations(phrase); !translations.empty())
+      proposals[phrase] =
+          Candidate(corpus, translations[0], table.occurrences(phrase).size()).entry(criteria);
+  });
   std::vector<MinedTerm> mined;
   std::vector<Term> terms;
   for (std::optional<MinedTerm>& proposal : proposals) {

@@ -6,12 +6,6 @@
 namespace termwise::mining {
 namespace {
 
-bool is_inside_word(const Side& side, size_t pair, size_t position) {
-  const Token mark = side.token(pair, position);
-  return contains(std::array<std::string_view, 6>{"-", "'", "’", "·", "・", "/"}, mark.in(side.text(pair))) &&
-         side.token(pair, position - 1).end == mark.begin && side.token(pair, position + 1).begin == mark.end;
-}
-
 template <class Visit>
 void each_candidate(const Side& side, const Visit& visit) {
   for (size_t pair = 0; pair < side.size(); ++pair) {
@@ -29,10 +23,24 @@ Range aligned_target(const AlignedCorpus& corpus, size_t pair, Range source) {
   Range target = project(corpus.links(pair), source).value_or(Range());
   while (target.size() > 0 && !side.is_content(pair, target.begin)) ++target.begin;
   while (target.size() > 0 && !side.is_content(pair, target.end - 1)) --target.end;
-  return target.size() > 0 && is_candidate(side, pair, target) ? target : Range();
+  const auto is_translated = [&](size_t position) {
+    return std::ranges::any_of(corpus.links(pair), [&](align::Link link) {
+      return link.source == position && target.holds(link.target);
+    });
+  };
+  return is_translated(source.begin) && is_translated(source.end - 1) && is_candidate(side, pair, target)
+             ? target
+             : Range();
 }
 
 }  // namespace
+
+bool joins_words(const Side& side, size_t pair, size_t position) {
+  if (position == 0 || position + 1 >= side.length(pair)) return false;
+  const Token mark = side.token(pair, position);
+  return contains(std::array{"-", "'", "’", "·", "・", "/"}, side.word(pair, position)) &&
+         side.token(pair, position - 1).end == mark.begin && side.token(pair, position + 1).begin == mark.end;
+}
 
 bool is_candidate(const Side& side, size_t pair, Range range) {
   if (range.size() > kLongestPhrase || !side.is_content(pair, range.begin) ||
@@ -40,7 +48,7 @@ bool is_candidate(const Side& side, size_t pair, Range range) {
     return false;
   for (size_t i = range.begin + 1; i + 1 < range.end; ++i) {
     const TokenKind kind = side.token(pair, i).kind;
-    if (is_protected(kind) || (kind == TokenKind::kPunctuation && !is_inside_word(side, pair, i)))
+    if (is_protected(kind) || (kind == TokenKind::kPunctuation && !joins_words(side, pair, i)))
       return false;
   }
   return true;

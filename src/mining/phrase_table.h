@@ -9,6 +9,9 @@ namespace termwise::mining {
 // In tokens, for either side.
 constexpr size_t kLongestPhrase = 6;
 
+// Whether a token is a mark inside a word, as in "read-only" and "O'Brien".
+bool joins_words(const Side& side, size_t pair, size_t position);
+
 // Whether it starts and ends with a content word, and holds no protected token and no punctuation but for
 // marks inside a word, as in "read-only".
 bool is_candidate(const Side& side, size_t pair, Range range);

@@ -8,7 +8,7 @@ namespace termwise::mining {
 std::unique_ptr<Tagger> make_tagger(const Side& side, const Lemmas& lemmas, const Language& language) {
   if (language.code() == "zh") return make_chinese_tagger(side);
   if (language.code() == "ko") return make_korean_tagger(side);
-  if (language.has("capital-nouns")) return make_capital_nouns_tagger(side);
+  if (language.has("capital-nouns")) return make_capital_nouns_tagger(side, language);
   return writes_capitals(side) ? make_capital_names_tagger(side, lemmas, language)
                                : std::make_unique<Tagger>();
 }

@@ -25,6 +25,8 @@ class Tagger {
   // In order, without overlaps.
   virtual std::vector<Range> names(size_t /*pair*/) const { return {}; }
 
+  // Whether an edge of the phrase lies inside a word, which the tokenizer has divided wrongly.
+  virtual bool cuts_word(Place /*place*/) const { return false; }
   // From -1 to 1: how sure it is that a phrase is a noun phrase. `places` are occurrences of that phrase.
   virtual double nounhood(std::span<const Place> /*places*/) const { return 0; }
   // From 0 to 1: how much the phrase at a place belongs to everyday language.
