@@ -22,7 +22,7 @@ struct MiningCriteria {
   // The segments in which the two sides must be aligned to each other.
   size_t min_count = 3;
   // Of the segments that hold the source, the share whose translation must hold the target.
-  double min_consistency = 0.7;
+  double min_consistency = 0.8;
 };
 
 struct MineOptions {

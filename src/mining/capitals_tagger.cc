@@ -77,6 +77,8 @@ class CapitalNamesTagger : public Tagger {
     if (!head) return -1;
     const Usage& use = usage(pair, *head);
     if (use.head < kRareShare * use.all && !is_proper(pair, *head)) return -1;
+
+    if (word(pair, *head).is_participle) return -1;
     // An order, such as "choose Tools".
     const Usage& first = usage(pair, range.begin);
     if (range.size() > 1 && first.verb > kVerbShare * first.all && first.head < kRareShare * first.all &&
@@ -110,6 +112,7 @@ class CapitalNamesTagger : public Tagger {
     bool is_everyday = false;
     bool is_loose_modifier = false;  // "new" or "two", which make no term of a noun
     bool is_nationality = false;
+    bool is_participle = false;  // or an adverb
     bool is_article = false;
     bool is_determiner = false;
     bool before_verb = false;
@@ -126,6 +129,12 @@ class CapitalNamesTagger : public Tagger {
     const auto is_people = [&](const std::string& ending) {
       return dictionary != nullptr && spelling.ends_with(ending) && dictionary->has(spelling + "s");
     };
+    // It derives "allocated" and "directly" from other words, and "speed" and "family" from none.
+    const auto is_derived = [&](const std::string& ending) {
+      return lower.ends_with(ending) &&
+             std::ranges::any_of(dictionary->stems(lower),
+                                 [&](const std::string& stem) { return !stem.ends_with(ending); });
+    };
     return {.has_capital = has_capital,
             .is_common = dictionary != nullptr && dictionary->has(lower),
             .is_listed_name =
@@ -138,6 +147,8 @@ class CapitalNamesTagger : public Tagger {
             .is_nationality =
                 language_.lists("nationalities", lower) ||
                 (has_capital && std::ranges::any_of(language_.list("nationality-endings"), is_people)),
+            .is_participle =
+                dictionary != nullptr && std::ranges::any_of(language_.list("not-noun-endings"), is_derived),
             .is_article = language_.lists("article", lower),
             .is_determiner = language_.lists("determiners", lower),
             .before_verb = language_.lists("before-verb", lower),
@@ -217,7 +228,9 @@ class CapitalNamesTagger : public Tagger {
     if (it.is_listed_name && !it.is_common) return true;
     // An acronym may stand for anything, and a rare word with humps is mostly code.
     const std::string& spelling = side_.word(pair, position);
-    if (!it.is_listed_name && has_inner_capital(spelling) && !spelling.starts_with("Mc") && (is_all_capitals(spelling) || use.all < kProductCount)) return false;
+    if (!it.is_listed_name && has_inner_capital(spelling) && !spelling.starts_with("Mc") &&
+        (is_all_capitals(spelling) || use.all < kProductCount))
+      return false;
     return use.upper > 0 && use.upper >= kCapitalShare * (use.upper + use.lower);
   }
 
@@ -233,7 +246,8 @@ class CapitalNamesTagger : public Tagger {
     };
     const auto links = [&](size_t i) {
       if (side_.word(pair, i) == ".") return count_chars(side_.word(pair, i - 1)) == 1;
-      return (joins_words(side_, pair, i) && side_.word(pair, i) != "/") || (word(pair, i).links_nouns && word(pair, i - 1).is_common && !word(pair, i - 1).is_listed_name);
+      return joins_words(side_, pair, i) ||
+             (word(pair, i).links_nouns && word(pair, i - 1).is_common && !word(pair, i - 1).is_listed_name);
     };
     std::vector<Range> found;
     for (size_t begin = 0; begin < side_.length(pair); ++begin) {

@@ -23,6 +23,7 @@ class Speller {
   bool is_inflected() const { return !is_name_ && side_.lemmas.is_inflected(words_.back()); }
 
   double weight() const {
+    if (opens_compound(side_.side, place_.pair, place_.range)) return 0;
     double weight = is_inflected() ? kOtherFormWeight : 1;
     for (size_t i = 0; i + 1 < words_.size(); ++i) {
       for (const std::string& ending : side_.language.list("oblique-endings")) {

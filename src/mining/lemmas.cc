@@ -64,7 +64,8 @@ class BaseFinder {
     constexpr size_t kRarestBase = 5;
     const Dictionary* dictionary = Dictionary::of(language_);
     const bool is_word = dictionary == nullptr || (dictionary->has(base.text) && dictionary->has(word)) ||
-                         (!dictionary->has(word) && count_chars(base.text) > 2 && kRarestBase * seen_.at(base.text).total() >= seen_.at(word).total());
+                         (!dictionary->has(word) && count_chars(base.text) > 2 &&
+                          kRarestBase * seen_.at(base.text).total() >= seen_.at(word).total());
     return is_word && is_base_of(base, word, language_);
   }
 

@@ -11,7 +11,7 @@ namespace termwise::mining {
 namespace {
 
 // Of the consistency that is asked for, the share that the word links alone must show.
-constexpr double kLeastAlignedShare = 0.55;
+constexpr double kLeastAlignedShare = 0.5;
 // In segments. A rarer pair may be an accident of the aligner.
 constexpr size_t kSureCount = 10;
 // Below this p(source | target), the target mostly translates something else.
@@ -60,7 +60,7 @@ bool is_whole(const TaggedSide& side, std::span<const Place> places) {
   const auto is_flawed = [&](Place place) {
     const Words words =
         side.side.words().sentences[place.pair].subspan(place.range.begin, place.range.size());
-    return side.tagger->cuts_word(place) ||
+    return opens_compound(side.side, place.pair, place.range) || side.tagger->cuts_word(place) ||
            std::ranges::any_of(words, [&](WordId word) { return side.lemmas.is_code(word); });
   };
   return share_of(places, is_flawed) < 0.5 && neighbour_share(side, places, -1) < kFragmentShare &&
@@ -78,6 +78,14 @@ bool is_part_of_name(const TaggedSide& side, std::span<const Place> places) {
              return name.holds(place.range.begin) && name.holds(place.range.end - 1);
            });
          }) >= 0.5;
+}
+
+// The median.
+double generality(const TaggedSide& side, std::span<const Place> places) {
+  std::vector<double> values;
+  for (const Place place : places) values.push_back(side.tagger->generality(place));
+  std::ranges::sort(values);
+  return values[values.size() / 2];
 }
 
 // The most probable translation of a source phrase, and the tests that it must pass.
@@ -133,8 +141,7 @@ class Candidate {
     const double to = corpus_.target.tagger->nounhood(targets_);
     const bool is_judged = from != 0 || to != 0;
     if (is_judged && (std::min(from, to) <= kNoNoun || from + to < kLeastNounhood)) return 0;
-    return 1 - std::max(corpus_.source.tagger->generality(sources_[0]),
-                        corpus_.target.tagger->generality(targets_[0]));
+    return 1 - std::max(generality(corpus_.source, sources_), generality(corpus_.target, targets_));
   }
 
   const TaggedCorpus& corpus_;

@@ -38,7 +38,7 @@ Range aligned_target(const AlignedCorpus& corpus, size_t pair, Range source) {
 bool joins_words(const Side& side, size_t pair, size_t position) {
   if (position == 0 || position + 1 >= side.length(pair)) return false;
   const Token mark = side.token(pair, position);
-  return contains(std::array{"-", "'", "’", "·", "・", "/"}, side.word(pair, position)) &&
+  return contains(std::array{"-", "'", "’", "·", "・"}, side.word(pair, position)) &&
          side.token(pair, position - 1).end == mark.begin && side.token(pair, position + 1).begin == mark.end;
 }
 
@@ -48,8 +48,7 @@ bool is_candidate(const Side& side, size_t pair, Range range) {
     return false;
   for (size_t i = range.begin + 1; i + 1 < range.end; ++i) {
     const TokenKind kind = side.token(pair, i).kind;
-    if (is_protected(kind) || (kind == TokenKind::kPunctuation && !joins_words(side, pair, i)))
-      return false;
+    if (is_protected(kind) || (kind == TokenKind::kPunctuation && !joins_words(side, pair, i))) return false;
   }
   return true;
 }

@@ -12,8 +12,13 @@ constexpr size_t kLongestPhrase = 6;
 // Whether a token is a mark inside a word, as in "read-only" and "O'Brien".
 bool joins_words(const Side& side, size_t pair, size_t position);
 
-// Whether it starts and ends with a content word, and holds no protected token and no punctuation but for
-// marks inside a word, as in "read-only".
+// Whether a hyphen follows, before which a word may lose its ending: "Adress- und Kontodaten".
+inline bool opens_compound(const Side& side, size_t pair, Range range) {
+  return side.text(pair).substr(side.span(pair, range).end).starts_with('-');
+}
+
+// Whether it starts and ends with a content word, and holds no protected token and no punctuation between its
+// words.
 bool is_candidate(const Side& side, size_t pair, Range range);
 
 struct Occurrence {
