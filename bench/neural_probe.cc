@@ -26,13 +26,14 @@ void write_logits(const Weights& weights) {
   Transformer transformer(weights);
   for (std::string line; std::getline(std::cin, line);) {
     const std::vector<std::string_view> sides = split(line, "|||");
-    const Pieces source = ids(sides.at(0));
-    const std::vector<Encoding> encodings = transformer.encode(std::array{std::span(source)});
+    Source source;
+    for (const PieceId piece : ids(sides.at(0))) source.add(std::array{weights.shape.source_begin + piece});
+    const std::vector<Encoding> encodings = transformer.encode(std::array<const Source*, 1>{&source});
     auto prefix = std::make_shared<Prefix>(nullptr, weights.shape.start);
     for (const PieceId next : ids(sides.at(1))) {
       const OutputLayer& output =
           transformer.step(std::array{Transformer::Row{encodings.data(), prefix.get(), 5}});
-      const size_t size = weights.output_bias.size();
+      const size_t size = weights.shape.targets - kTags;
       std::vector<float> values(2 * size);
       for (PieceId piece = 0; piece < size; ++piece) {
         values[piece] = output.log_probability(0, piece);
@@ -47,9 +48,10 @@ void write_logits(const Weights& weights) {
 void time_search(const Weights& weights, const Subwords& subwords, size_t beam, size_t batch, size_t length) {
   std::vector<Task> tasks;
   for (std::string line; std::getline(std::cin, line);) {
-    Task& task = tasks.emplace_back(Task{.source = subwords.read(line), .goals = {{.beam = beam}}});
+    Task& task = tasks.emplace_back(Task{.goals = {{.beam = beam}}});
     task.shortest = task.longest = length;
-    task.source.push_back(subwords.source_end());
+    task.source.add(subwords.read(line));
+    task.source.add(std::array{subwords.source_end()});
   }
   const Batches batches(weights, subwords);
   const auto start = std::chrono::steady_clock::now();

@@ -25,10 +25,14 @@ termwise_layer(cdec USES hiero)
 termwise_layer(hub USES text LINKS CURL::libcurl OpenSSL::Crypto)
 
 termwise_layer(neural USES glossary korean
-               LINKS hwy::hwy LibArchive::LibArchive nlohmann_json::nlohmann_json ${SENTENCEPIECE_LIBRARY})
+               LINKS hwy::hwy LibArchive::LibArchive nlohmann_json::nlohmann_json ${SENTENCEPIECE_LIBRARY}
+                     ${SENTENCEPIECE_TRAINER})
 # The kernels need vectors of a known size, and gain nothing from the instruction sets left out here.
 target_compile_definitions(termwise_neural PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_AVX10_2|HWY_AVX3_SPR|HWY_AVX3_ZEN4|HWY_SSE4|HWY_SSSE3|HWY_ALL_SVE|HWY_RVV)")
+if(TERMWISE_TRAINING)
+  add_subdirectory(neural/torch)
+endif()
 
 termwise_layer(mining USES glossary hiero)
 target_compile_definitions(termwise_mining PRIVATE TERMWISE_CHINESE_LEXICON="${CHINESE_LEXICON}")

@@ -27,8 +27,14 @@ enum class Segmentation : uint8_t {
 
 enum class Preset : uint8_t {
   kDefault,
-  kPaper,  // the CMU-Oxford system of Dyer et al. (2012)
+  kPaper,  // the CMU-Oxford system of Dyer et al. (2012), or the Transformer of Wang et al. (2020)
+  // Sizes of the neural engine, among which kDefault chooses.
+  kTiny,
+  kSmall,
+  kBase,
 };
+
+enum class EngineKind : uint8_t { kStatistical, kNeural };
 
 struct TrainOptions {
   // Each is a table, or the prefix of two files that match line by line.
@@ -38,14 +44,20 @@ struct TrainOptions {
   std::string to;
   // The model folder. An older model there is replaced when the new one is complete.
   std::filesystem::path out;
-  // A corpus to tune on. Without it some pairs are set aside, and put back after tuning.
+  // Unset, it is statistical, or neural if there is a base.
+  std::optional<EngineKind> engine;
+  // A corpus to tune on. Without it some pairs are set aside; the statistical engine puts them back after
+  // tuning.
   std::optional<std::filesystem::path> dev;
-  // Glossaries, whose entries are learnt as short pairs.
+  // The statistical engine learns their entries as short pairs. The neural one annotates the corpus with
+  // them, and mines a glossary if there is none.
   std::vector<std::filesystem::path> glossaries;
+  Preset preset = Preset::kDefault;
+
+  // For the statistical engine.
   // Text in the target language, for a second language model and for the recaser. Each file gets a model of
   // its own, and these are interpolated to fit the dev text.
   std::vector<std::filesystem::path> mono;
-  Preset preset = Preset::kDefault;
   // Rules are extracted from all their alignments together. If there are none, the preset chooses.
   std::vector<Aligner> aligners;
   Segmentation segmentation = Segmentation::kLattice;
@@ -53,7 +65,25 @@ struct TrainOptions {
   bool markers = true;
   // Off, the weights keep their starting values.
   bool tune = true;
-  // Tuning stops in time for this. If the rest does not fit either, training fails and can be resumed.
+
+  // For the neural engine.
+  // A neural model to fine-tune: a folder or a Hugging Face name.
+  std::optional<std::filesystem::path> base;
+  // How the model is shown terms: BASE, T, R, T&R, T&M, R&E, M&E or T&M&E.
+  std::string annotation = "T&M&E";
+  // Annotates only the glossary's terms, as the paper does. The model then follows other terms less well.
+  bool glossary_only = false;
+  // "cpu", "cuda" or "cuda:N".
+  std::string device = "cpu";
+  // Multiplies in bfloat16 where the device can.
+  bool mixed_precision = true;
+  // Unset, these three follow from the preset and the corpus.
+  std::optional<uint32_t> updates;
+  std::optional<uint32_t> batch_tokens;
+  std::optional<double> learning_rate;
+
+  // Tuning or neural training stops in time for this. If the rest does not fit either, training fails and can
+  // be resumed.
   std::optional<double> max_minutes;
   uint64_t seed = 1;
   // 0 is one for each core.
@@ -72,7 +102,8 @@ struct TrainResult {
   double dev_chrf = 0;
 };
 
-// The same data and seed give the same model, on any number of threads. Finished stages are kept in a folder
+// The same data and seed give the same model: a statistical one on any number of threads, and a neural one on
+// the same CPU and threads, without a time limit. Finished stages are kept in a folder
 // beside `out`, so that the same call goes on after an interruption.
 TrainResult train(const TrainOptions& options);
 

@@ -81,14 +81,22 @@ class CommandLine {
     sub.add_option("--from", train_.from, "Source language code")->required();
     sub.add_option("--to", train_.to, "Target language code")->required();
     sub.add_option("--out", train_.out, "Folder for the model")->required();
-    sub.add_option("--engine", "The engine to train")->check(CLI::IsMember({"statistical"}));
+    add_choice(sub, "--engine", train_.engine,
+               {{"statistical", EngineKind::kStatistical}, {"neural", EngineKind::kNeural}},
+               "The engine to train (default: statistical, or neural with --base)");
     sub.add_option("--dev", train_.dev, "Corpus to tune on (default: some pairs set aside)");
-    sub.add_option("--glossary", train_.glossaries, "Glossary whose entries are learnt too")
+    sub.add_option("--glossary", train_.glossaries,
+                   "Glossary to learn from; neural training mines one if there is none")
         ->allow_extra_args(false);
     sub.add_option("--mono", train_.mono, "Text in the target language; repeat for more")
         ->allow_extra_args(false);
-    add_choice(sub, "--preset", train_.preset, {{"default", Preset::kDefault}, {"paper", Preset::kPaper}},
-               "The recipe; paper is the CMU-Oxford system as published");
+    add_choice(sub, "--preset", train_.preset,
+               {{"default", Preset::kDefault},
+                {"paper", Preset::kPaper},
+                {"tiny", Preset::kTiny},
+                {"small", Preset::kSmall},
+                {"base", Preset::kBase}},
+               "The recipe: paper is the engine's published one, and tiny, small and base are neural sizes");
     sub.add_option_function<std::vector<std::string>>(
            "--aligner",
            [this](const std::vector<std::string>& names) {
@@ -103,6 +111,19 @@ class CommandLine {
         "For Korean source text: whole words, one analysis, or a lattice (the default)");
     sub.add_flag("!--no-markers", train_.markers, "Keep the start and end of sentences out of rules");
     sub.add_flag("!--no-tune", train_.tune, "Keep the untuned weights");
+    sub.add_option("--base", train_.base, "Neural model to fine-tune: a folder or a Hugging Face name");
+    sub.add_option("--annotation", train_.annotation,
+                   "How a neural model is shown terms: BASE, T, R, TR, TM, RE, ME or TME (the default)");
+    sub.add_flag("--glossary-only", train_.glossary_only,
+                 "Annotate only the glossary's terms, as the paper does");
+    sub.add_option("--device", train_.device, "Where a neural model is trained: cpu, cuda or cuda:N")
+        ->capture_default_str();
+    sub.add_flag("!--no-mixed-precision", train_.mixed_precision,
+                 "Train in floats even where the device has bfloat16");
+    sub.add_option("--updates", train_.updates, "Most updates of a neural model (default: by the corpus)");
+    sub.add_option("--batch-tokens", train_.batch_tokens,
+                   "Pieces of source and target in a batch (default: by the preset)");
+    sub.add_option("--learning-rate", train_.learning_rate, "Highest learning rate (default: by the preset)");
     sub.add_option("--max-minutes", train_.max_minutes, "Time limit for the whole command")
         ->check(CLI::PositiveNumber);
     sub.add_option("--seed", train_.seed, "Seed of all random choices")->capture_default_str();

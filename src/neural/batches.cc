@@ -20,7 +20,7 @@ class Queue {
  public:
   explicit Queue(std::span<const Task> tasks) : tasks_(tasks), order_(tasks.size()) {
     std::iota(order_.begin(), order_.end(), 0);
-    std::ranges::stable_sort(order_, {}, [&](size_t i) { return tasks[i].source.size(); });
+    std::ranges::stable_sort(order_, {}, [&](size_t i) { return tasks[i].source.pieces.size(); });
   }
 
   // Enough sentences for one pass of the encoder, and no more than a thread's share.
@@ -30,7 +30,7 @@ class Queue {
     std::vector<size_t> taken;
     for (size_t pieces = 0; taken.size() < share && pieces < kEncoderRows; order_.pop_back()) {
       taken.push_back(order_.back());
-      pieces += std::max(tasks_[order_.back()].source.size(), tasks_[order_.back()].goals[0].beam);
+      pieces += std::max(tasks_[order_.back()].source.pieces.size(), tasks_[order_.back()].goals[0].beam);
     }
     return taken;
   }
@@ -43,7 +43,8 @@ class Queue {
 
 class Batch {
  public:
-  Batch(std::span<const Task> tasks, const Shape& shape, const Subwords& subwords, Transformer& transformer)
+  Batch(std::span<const Task> tasks, const Architecture& shape, const Subwords& subwords,
+        Transformer& transformer)
       : tasks_(tasks), shape_(shape), subwords_(subwords), transformer_(transformer) {}
 
   bool empty() const { return running_.empty(); }
@@ -60,8 +61,8 @@ class Batch {
   }
 
   void add(const std::vector<size_t>& taken) {
-    std::vector<std::span<const PieceId>> sources;
-    for (const size_t task : taken) sources.emplace_back(tasks_[task].source);
+    std::vector<const Source*> sources;
+    for (const size_t task : taken) sources.push_back(&tasks_[task].source);
     for (size_t i = 0; Encoding& encoding : transformer_.encode(sources)) {
       Running& sentence = running_.emplace_back(taken[i++], std::move(encoding));
       const Task& task = tasks_[sentence.task];
@@ -98,7 +99,7 @@ class Batch {
   };
 
   std::span<const Task> tasks_;
-  const Shape& shape_;
+  const Architecture& shape_;
   const Subwords& subwords_;
   Transformer& transformer_;
   std::list<Running> running_;

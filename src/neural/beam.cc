@@ -44,7 +44,7 @@ double Beam::score(float log_probability) const {
 bool Beam::may_write(Hypothesis& hypothesis, PieceId piece) const {
   Pieces& pieces = hypothesis.pieces;
   if (piece == end_) {
-    const auto shows = [&](PieceId written) { return subwords_.text(written) != " "; };
+    const auto shows = [&](PieceId written) { return !trim(subwords_.text(written)).empty(); };
     return hypothesis.state.met == all_met_ && pieces.size() >= task_.shortest &&
            std::ranges::any_of(pieces, shows);
   }

@@ -2,6 +2,7 @@
 // demanded do not crowd each other out, as in dynamic beam allocation (Post and Vilar, 2018).
 #pragma once
 
+#include "neural/annotation.h"
 #include "neural/demand.h"
 #include "neural/loops.h"
 #include "neural/predictions.h"
@@ -16,7 +17,7 @@ struct Goal {
 };
 
 struct Task {
-  Pieces source;            // with its prompt and its end
+  Source source;            // with its prompt and its end
   size_t prompt = 0;        // its length
   std::vector<Goal> goals;  // searched side by side, each as if it were alone; the first is the widest
   size_t n_best = 1;

@@ -26,16 +26,20 @@ Forcing::Forcing(const SourceSentence& sentence, const Part& part, const Reader&
       ways_(part.slots.size(), Way::kFree),
       forced_(part.slots.size()) {
   for (size_t s = 0; s < ways_.size(); ++s) {
-    if (part.slots[s].unreadable) escalate(s);
+    const Constraint& constraint = part.slots[s].constraint;
+    const bool shows = reader.annotator.annotation().target && !is_protected(constraint.kind);
+    if (part.slots[s].unreadable || (shows && !can_show(constraint))) escalate(s);
   }
 }
 
+bool Forcing::can_show(const Constraint& constraint) const {
+  return !is_protected(constraint.kind) && reader_.can_copy(constraint.targets[0]) &&
+         reader_.subwords.read(constraint.targets[0]).size() <= kLongestInlined;
+}
+
 void Forcing::escalate(size_t slot) {
-  const Constraint& constraint = part_.slots[slot].constraint;
-  const bool inlines = ways_[slot] < Way::kInlined && !is_protected(constraint.kind) &&
-                       reader_.can_copy(constraint.targets[0]) &&
-                       reader_.subwords.read(constraint.targets[0]).size() <= kLongestInlined;
-  ways_[slot] = inlines ? Way::kInlined : Way::kStandIn;
+  ways_[slot] =
+      ways_[slot] < Way::kInlined && can_show(part_.slots[slot].constraint) ? Way::kInlined : Way::kStandIn;
   forced_[slot] = true;
 }
 
@@ -54,8 +58,11 @@ Goal Forcing::goal(const Wording& wording, size_t beam) const {
 Task Forcing::task(const Engine::Search& search) {
   wordings_.clear();
   if (contains(ways_, Way::kFree)) wordings_.emplace_back(sentence_, part_, reader_, ways_);
-  std::ranges::replace(ways_, Way::kFree, Way::kDemanded);
-  wordings_.emplace_back(sentence_, part_, reader_, ways_);
+  for (size_t s = 0; s < ways_.size(); ++s) {
+    if (ways_[s] == Way::kFree && !part_.slots[s].constraint.offered) ways_[s] = Way::kDemanded;
+  }
+  if (wordings_.empty() || wordings_[0].ways() != ways_)
+    wordings_.emplace_back(sentence_, part_, reader_, ways_);
   Task task = wordings_[0].task();
   task.n_best = search.n_best;
   task.length_penalty = search.length_penalty;
@@ -88,7 +95,7 @@ std::vector<size_t> Forcing::locate(const Wording& wording, TargetSentence& targ
       is_missed |= target.places[earlier].span.begin > place.begin && is_protected(constraint.kind) &&
                    must_precede(part_.slots[earlier].constraint, constraint);
     }
-    if (is_missed) missed.push_back(s);
+    if (is_missed && !constraint.offered) missed.push_back(s);
   }
   return missed;
 }
@@ -113,9 +120,11 @@ std::vector<TargetSentence> Forcing::accept(const std::vector<Result>& results) 
   }
   if (!accepted.empty()) return accepted;
   ++failures_;
-  for (size_t s = 0; s < ways_.size(); ++s) {
+  for (size_t s = 0, demand = 0; s < ways_.size(); ++s) {
+    if (ways_[s] == Way::kFree) continue;
+    const bool refused = (results.back().refused >> demand++ & 1) != 0;
     if (failures_ >= kMostFailures) ways_[s] = Way::kStandIn;
-    if (failures_ >= kMostFailures || (results.back().refused >> s & 1) != 0) escalate(s);
+    if (failures_ >= kMostFailures || refused) escalate(s);
   }
   return {};
 }

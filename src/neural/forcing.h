@@ -1,4 +1,4 @@
-// Keeping the glossary promise with a model that was never trained for it. The model's own translation stays
+// Keeping the glossary promise, whether or not a model was trained for it. The model's own translation stays
 // if it holds every term. Otherwise each missed term goes down the Ways, and stops at the first in which the
 // model is willing to write it. An unwilling model would write its own word, and put the term beside it.
 #pragma once
@@ -19,6 +19,7 @@ class Forcing {
   std::vector<TargetSentence> accept(const std::vector<Result>& results);
 
  private:
+  bool can_show(const Constraint& constraint) const;
   void escalate(size_t slot);
   Goal goal(const Wording& wording, size_t beam) const;
   std::vector<size_t> locate(const Wording& wording, TargetSentence& target) const;

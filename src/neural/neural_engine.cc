@@ -10,7 +10,6 @@
 namespace termwise::neural {
 namespace {
 
-constexpr int kUsualBeam = 4;
 constexpr int kWidestBeam = 100;
 // Past this many pieces, models begin to drop clauses.
 constexpr size_t kLongestPart = 150;
@@ -51,7 +50,7 @@ TargetSentence join(const SourceSentence& sentence, std::span<const Job> jobs, s
     last = &job;
   }
   for (size_t c = 0; c < sentence.constraints.size(); ++c) {
-    if (sentence.constraints[c].hint)
+    if (sentence.constraints[c].hint && whole.places[c].span.size() == 0)
       whole.places[c].span =
           locate_beside_places(whole, std::span(&sentence.constraints[c], 1), languages.target)[0];
   }
@@ -67,13 +66,17 @@ NeuralEngine::NeuralEngine(const Path& folder, const std::string& name, const st
       direction_(choose_direction(subwords_, name, from, to)),
       languages_(std::make_shared<const LanguagePair>(korean::analysed(Language(direction_.from)),
                                                       korean::analysed(Language(direction_.to)))),
-      reader_{subwords_, *languages_, direction_.prompt,
+      reader_{subwords_,
+              {weights_.get().shape, subwords_},
+              *languages_,
+              direction_.prompt,
               std::min<size_t>(kLongestPart, weights_.get().shape.longest / 2)},
       batches_(weights_.get(), subwords_) {}
 
 std::vector<std::vector<TargetSentence>> NeuralEngine::translate(const std::vector<SourceSentence>& sentences,
                                                                  const Search& search) const {
-  const int beam = std::max(search.beam > 0 ? search.beam : kUsualBeam, search.n_best);
+  const int beam =
+      std::max(search.beam > 0 ? search.beam : static_cast<int>(weights_.get().shape.beam), search.n_best);
   if (beam > kWidestBeam)
     fail<UsageError>("with a neural model, the beam and the number of best translations are at most {}",
                      kWidestBeam);

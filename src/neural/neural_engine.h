@@ -12,6 +12,7 @@ class NeuralEngine final : public Engine {
   NeuralEngine(const Path& folder, const std::string& name, const std::string& from, const std::string& to);
 
   const std::shared_ptr<const LanguagePair>& languages() const { return languages_; }
+  bool reads_terms() const override { return weights_.get().shape.annotation.shows_terms(); }
   std::vector<std::vector<TargetSentence>> translate(const std::vector<SourceSentence>& sentences,
                                                      const Search& search) const override;
 

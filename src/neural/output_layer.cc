@@ -37,11 +37,12 @@ float weight_of(uint8_t steps_below) {
 
 float OutputLayer::logit(size_t row, PieceId piece) const {
   const std::span<const float> state = (*states_)[row];
-  const Table& table = weights_.output;
-  const size_t at = piece * state.size();
+  const Table& table = weights_.table;
+  const size_t own = weights_.shape.output_begin + piece;
+  const size_t at = own * state.size();
   return weights_.output_bias[piece] + (table.bytes.empty()
                                             ? dot(state, &table.floats[at])
-                                            : dot(state, &table.bytes[at]) * table.scales[piece]);
+                                            : dot(state, &table.bytes[at]) * table.scales[own]);
 }
 
 void OutputLayer::predict(const Activations& states, std::span<const size_t> wanted) {

@@ -115,36 +115,4 @@ Screen Packer::screen(const Linear& output, std::vector<PieceId> pieces) {
           matrix(rough, exact_ ? Storage::kFloat : Storage::kInt4)};
 }
 
-HeadLayout::HeadLayout(size_t heads, size_t head_size) : head_size_(head_size) {
-  padded_.count = std::bit_ceil(heads);
-  padded_.width = round_up(padded_.count * head_size, 8 * padded_.lanes());
-}
-
-Block HeadLayout::pack(Packer& packer, Norm norm, std::span<const Linear> parts, const Linear& out,
-                       Matrix* memory) const {
-  if (memory != nullptr) *memory = packer.matrix(into(parts.last(2)));
-  return {norm, packer.matrix(into(parts.first(memory != nullptr ? 1 : 3))), packer.matrix(out_of(out))};
-}
-
-Linear HeadLayout::into(std::span<const Linear> parts) const {
-  const size_t rows = parts.size() * padded_.width;
-  Linear result{Dense(rows, parts[0].weight.columns), std::vector<float>(rows)};
-  for (size_t first = 0; const Linear& part : parts) {
-    for (size_t row = 0; row < part.weight.rows; ++row) {
-      std::ranges::copy(part.weight[row], result.weight[first + place(row)].begin());
-      if (!part.bias.empty()) result.bias[first + place(row)] = part.bias[row];
-    }
-    first += padded_.width;
-  }
-  return result;
-}
-
-Linear HeadLayout::out_of(const Linear& linear) const {
-  Linear result{Dense(linear.weight.rows, padded_.width), linear.bias};
-  for (size_t row = 0; row < linear.weight.rows; ++row) {
-    for (size_t i = 0; i < linear.weight.columns; ++i) result.weight[row][place(i)] = linear.weight[row][i];
-  }
-  return result;
-}
-
 }  // namespace termwise::neural

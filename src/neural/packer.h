@@ -51,24 +51,4 @@ class Packer {
   std::vector<std::shared_ptr<const void>> memory_;
 };
 
-// Reorders the usual projections of attention, [head][dimension], into the padded layout of Heads.
-class HeadLayout {
- public:
-  HeadLayout(size_t heads, size_t head_size);
-
-  const Heads& heads() const { return padded_; }
-  // `parts` project to the query, the key and the value. With `memory`, the last two go there.
-  Block pack(Packer& packer, Norm norm, std::span<const Linear> parts, const Linear& out,
-             Matrix* memory) const;
-
- private:
-  // Projections into the heads, one after another.
-  Linear into(std::span<const Linear> parts) const;
-  Linear out_of(const Linear& linear) const;
-  size_t place(size_t index) const { return index % head_size_ * padded_.count + index / head_size_; }
-
-  size_t head_size_;
-  Heads padded_;
-};
-
 }  // namespace termwise::neural

@@ -128,7 +128,7 @@ class Cutter {
     size_t done = 0;
     for (const Token& token : sentence_.tokens) {
       for (; next < constraints.size() && constraints[next].span.begin < token.end; ++next) {
-        if (constraints[next].hint) continue;
+        if (constraints[next].hint && !constraints[next].offered) continue;
         add_constraint(next);
         done = constraints[next].span.end;
       }

@@ -2,7 +2,7 @@
 // with all that the model cannot read marked to be copied.
 #pragma once
 
-#include "neural/subwords.h"
+#include "neural/annotation.h"
 #include "text/engine.h"
 
 namespace termwise::neural {
@@ -10,6 +10,7 @@ namespace termwise::neural {
 // What knows a model's side of the languages.
 struct Reader {
   const Subwords& subwords;
+  Annotator annotator;
   const LanguagePair& languages;
   const Pieces& prompt;
   size_t longest;  // in pieces

@@ -12,8 +12,6 @@ namespace {
 
 using sentencepiece::SentencePieceProcessor;
 constexpr ArrayFormat kFormat{"subwords", 1};
-// A character for private use. No model has it, so a piece ends after it.
-constexpr std::string_view kBarrier = "\uE000";
 
 std::unique_ptr<SentencePieceProcessor> load(std::string_view bytes, const std::string& name) {
   auto segmenter = std::make_unique<SentencePieceProcessor>();
@@ -56,7 +54,7 @@ Pieces own_ids(const Path& model, std::string_view text) {
   return {ids.begin(), ids.end()};
 }
 
-void Subwords::write(const Path& path, const PieceLists& lists, const Path& source_model,
+void Subwords::store(const Path& path, const PieceLists& lists, const Path& source_model,
                      const Path& target_model) {
   ArrayWriter file(path, kFormat);
   write_side(file, source_model, lists.source, lists.source_unknown);
@@ -105,25 +103,33 @@ Subwords::Subwords(const Path& path) : file_(path, kFormat) {
 Subwords::~Subwords() = default;
 
 // Loading takes as long as translating a sentence, and many runs never need the target side.
-Pieces Subwords::Side::cut(std::string_view text) const {
+Pieces Subwords::Side::cut(std::string_view text, bool after_space) const {
   std::call_once(loaded, [&] { segmenter = load(model, std::string(kSubwordsFile)); });
   Pieces pieces;
-  for (const int id : segmenter->EncodeAsIds(text)) pieces.push_back(ids[id]);
+  for (const int id : segmenter->EncodeAsIds(std::string(after_space ? "" : kBarrier) + std::string(text)))
+    pieces.push_back(ids[id]);
+  if (!after_space) {
+    // The space before the barrier may be unknown too.
+    const auto is_unknown = [&](PieceId piece) { return piece == unknown; };
+    const auto barrier = std::ranges::find_if(pieces, is_unknown);
+    pieces.erase(pieces.begin(), std::find_if_not(barrier, pieces.end(), is_unknown));
+  }
   return pieces;
 }
 
-Pieces Subwords::read(std::string_view source) const { return source_.cut(source); }
+Pieces Subwords::writable(const Architecture& shape) const {
+  Pieces pieces;
+  for (PieceId id = 0; id < shape.targets; ++id) {
+    const bool is_tag = shape.annotation.tags && shape.is_tag(id) && id != shape.tag(Tag::kMiddle);
+    if (!text(id).empty() || id == shape.end || is_tag) pieces.push_back(id);
+  }
+  return pieces;
+}
 
 bool Subwords::knows(const Pieces& source) const { return !contains(source, source_.unknown); }
 
 Pieces Subwords::spell(std::string_view target, bool after_space) const {
-  Pieces pieces = target_.cut(std::string(after_space ? "" : kBarrier) + std::string(target));
-  if (!after_space) {
-    // The space before the barrier may be unknown too.
-    const auto is_unknown = [&](PieceId piece) { return piece == target_.unknown; };
-    const auto barrier = std::ranges::find_if(pieces, is_unknown);
-    pieces.erase(pieces.begin(), std::find_if_not(barrier, pieces.end(), is_unknown));
-  }
+  Pieces pieces = write(target, after_space);
   std::string written;
   for (const PieceId piece : pieces) written += text(piece);
   if (written != std::string(after_space ? " " : "") + std::string(target)) pieces.clear();

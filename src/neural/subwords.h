@@ -19,6 +19,9 @@ constexpr std::string_view kSubwordsFile = "subwords.bin";
 
 using Pieces = std::vector<PieceId>;
 
+// A character for private use. No model has it, so a piece ends after it.
+constexpr std::string_view kBarrier = "\uE000";
+
 // A pair of languages, as the checkpoint names them; either may be empty, or the name of a group.
 struct Direction {
   std::string from;
@@ -43,7 +46,7 @@ Pieces own_ids(const Path& model, std::string_view text);
 
 class Subwords {
  public:
-  static void write(const Path& path, const PieceLists& lists, const Path& source_model,
+  static void store(const Path& path, const PieceLists& lists, const Path& source_model,
                     const Path& target_model);
   explicit Subwords(const Path& path);
   ~Subwords();
@@ -53,13 +56,17 @@ class Subwords {
   PieceId source_end() const { return source_end_; }
   PieceId target_unknown() const { return target_.unknown; }
 
-  // Without the prompt or the end.
-  Pieces read(std::string_view source) const;
+  // The pieces of text that stands after a space, or else is joined to what is before. Any may be unknown.
+  Pieces read(std::string_view source, bool after_space = true) const {
+    return source_.cut(source, after_space);
+  }
+  Pieces write(std::string_view target, bool after_space) const { return target_.cut(target, after_space); }
   // Whether no piece is the unknown one.
   bool knows(const Pieces& source) const;
-  // The pieces that write exactly this text, after a space or else joined to what is before; none if it
-  // cannot be written.
+  // The pieces that write exactly this text; none if it cannot be written.
   Pieces spell(std::string_view target, bool after_space) const;
+  // All that a model of this shape may write.
+  Pieces writable(const Architecture& shape) const;
   // A target piece, with a plain space where it has one.
   std::string_view text(PieceId piece) const {
     return piece + 1 < text_ends_.size()
@@ -75,7 +82,7 @@ class Subwords {
     mutable std::once_flag loaded;
     mutable std::unique_ptr<sentencepiece::SentencePieceProcessor> segmenter;
 
-    Pieces cut(std::string_view text) const;
+    Pieces cut(std::string_view text, bool after_space) const;
   };
 
   ArrayReader file_;

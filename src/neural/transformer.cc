@@ -1,10 +1,12 @@
 #include "neural/transformer.h"
 
 #include <algorithm>
+#include <array>
 
 namespace termwise::neural {
 
-void Transformer::embed(const Table& table, PieceId piece, size_t position, std::span<float> out) const {
+void Transformer::embed(PieceId piece, size_t position, std::span<float> out) const {
+  const Table& table = weights_.table;
   const size_t at = piece * out.size();
   if (table.bytes.empty()) {
     for (size_t i = 0; i < out.size(); ++i) out[i] = table.floats[at + i] * weights_.shape.embedding_scale;
@@ -50,24 +52,32 @@ Activations& Transformer::attend_rows(const Describe& describe) {
 }
 
 void Transformer::feed_forward(const Block& block) {
-  run(block, weights_.shape.activation, [&]() -> Activations& { return projected_; });
+  constexpr std::array kFinishes{Finish::kRelu, Finish::kSwish, Finish::kGelu};
+  run(block, kFinishes.at(static_cast<size_t>(weights_.shape.activation)),
+      [&]() -> Activations& { return projected_; });
 }
 
-std::vector<Encoding> Transformer::encode(std::span<const std::span<const PieceId>> sentences) {
+std::vector<Encoding> Transformer::encode(std::span<const Source* const> sentences) {
   struct Place {
     size_t sentence;
     size_t position;
   };
   std::vector<Place> places;
   for (size_t s = 0; s < sentences.size(); ++s) {
-    for (size_t i = 0; i < sentences[s].size(); ++i) places.push_back({s, i});
+    for (size_t i = 0; i < sentences[s]->pieces.size(); ++i) places.push_back({s, i});
   }
   const size_t size = heads_.kept_size();
   states_.resize(places.size(), weights_.padded_width());
   kept_.resize(places.size() * size);
   positions_.clear();
   for (size_t row = 0; const auto [sentence, position] : places) {
-    embed(weights_.source, sentences[sentence][position], position, states_[row]);
+    const std::span<float> state = states_[row];
+    embed(sentences[sentence]->pieces[position], position, state);
+    if (weights_.shape.annotation.roles) {
+      const size_t role = static_cast<size_t>(sentences[sentence]->roles[position]) * state.size();
+      for (size_t i = 0; i < state.size(); ++i)
+        state[i] += weights_.roles[role + i] * weights_.shape.embedding_scale;
+    }
     positions_.push_back(&kept_[row++ * size]);
   }
   for (const Layer& layer : weights_.encoder.layers) {
@@ -77,7 +87,7 @@ std::vector<Encoding> Transformer::encode(std::span<const std::span<const PieceI
       return attend_rows([&](size_t row) {
         const auto [sentence, position] = places[row];
         return Attention{projected_[row].data(),
-                         std::span(positions_).subspan(row - position, sentences[sentence].size()), 0,
+                         std::span(positions_).subspan(row - position, sentences[sentence]->pieces.size()), 0,
                          weights_.encoder.by_distance, position};
       });
     });
@@ -88,15 +98,15 @@ std::vector<Encoding> Transformer::encode(std::span<const std::span<const PieceI
   const std::vector<Layer>& readers = weights_.decoder.layers;
   std::vector<Encoding> encodings(sentences.size());
   for (size_t s = 0; s < sentences.size(); ++s) {
-    encodings[s].kept.resize(readers.size() * sentences[s].size() * size);
-    for (size_t i = 0; i < sentences[s].size(); ++i)
+    encodings[s].kept.resize(readers.size() * sentences[s]->pieces.size() * size);
+    for (size_t i = 0; i < sentences[s]->pieces.size(); ++i)
       encodings[s].positions.push_back(&encodings[s].kept[i * size]);
   }
   for (size_t l = 0; l < readers.size(); ++l) {
     states_.multiply(readers[l].memory, Finish::kStore, projected_);
     for (size_t row = 0; const auto [sentence, position] : places) {
       keep(heads_, projected_[row++].data(),
-           &encodings[sentence].kept[(l * sentences[sentence].size() + position) * size]);
+           &encodings[sentence].kept[(l * sentences[sentence]->pieces.size() + position) * size]);
     }
   }
   return encodings;
@@ -113,7 +123,7 @@ const OutputLayer& Transformer::step(std::span<const Row> rows) {
   std::vector<size_t> wanted;
   for (size_t row = 0; row < rows.size(); ++row) {
     Prefix& prefix = *rows[row].prefix;
-    embed(weights_.target, prefix.piece, prefix.length, states_[row]);
+    embed(prefix.piece, prefix.length, states_[row]);
     prefix.kept.resize(layers.size() * size);
     firsts.push_back(positions_.size());
     positions_.resize(positions_.size() + prefix.length + 1);

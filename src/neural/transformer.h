@@ -2,6 +2,7 @@
 // same in any batch.
 #pragma once
 
+#include "neural/annotation.h"
 #include "neural/output_layer.h"
 
 namespace termwise::neural {
@@ -25,12 +26,12 @@ class Transformer {
   explicit Transformer(const Weights& weights)
       : weights_(weights), heads_(weights.heads()), output_(weights) {}
 
-  std::vector<Encoding> encode(std::span<const std::span<const PieceId>> sentences);
+  std::vector<Encoding> encode(std::span<const Source* const> sentences);
   // The result holds until the next call of either function.
   const OutputLayer& step(std::span<const Row> rows);
 
  private:
-  void embed(const Table& table, PieceId piece, size_t position, std::span<float> out) const;
+  void embed(PieceId piece, size_t position, std::span<float> out) const;
   void normalize_rows(const Norm& norm, Activations& out);
   template <class Inner>
   void run(const Block& block, Finish finish, const Inner& inner);

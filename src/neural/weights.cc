@@ -1,5 +1,7 @@
 #include "neural/weights.h"
 
+#include <bit>
+
 namespace termwise::neural {
 namespace {
 
@@ -9,14 +11,9 @@ constexpr ArrayFormat kFormat{"transformer", 1};
 template <class Visit>
 void for_each_array(Weights& weights, const Visit& visit) {
   const auto each = [&](auto&... fields) { (visit(fields), ...); };
-  const auto table = [&](Table& t) { each(t.floats, t.bytes, t.scales); };
   const auto matrix = [&](Matrix& m) { each(m.storage, m.panels, m.scales, m.sums, m.bias); };
-  each(weights.shape, weights.output_bias, weights.positions);
-  table(weights.target);
-  if (weights.shape.shares_source) weights.source = weights.target;
-  if (weights.shape.shares_output) weights.output = weights.target;
-  if (!weights.shape.shares_source) table(weights.source);
-  if (!weights.shape.shares_output) table(weights.output);
+  each(weights.shape, weights.output_bias, weights.roles, weights.positions);
+  each(weights.table.floats, weights.table.bytes, weights.table.scales);
   for (Stack* stack : {&weights.encoder, &weights.decoder}) {
     uint64_t layers = stack->layers.size();
     each(layers, stack->last_norm.gain, stack->last_norm.bias, stack->by_distance);
@@ -36,6 +33,12 @@ void for_each_array(Weights& weights, const Visit& visit) {
 }
 
 }  // namespace
+
+Heads padded_heads(const Architecture& shape, bool exact) {
+  Heads heads{.count = std::bit_ceil(shape.heads), .exact = exact};
+  heads.width = round_up(heads.count * shape.head_size, 8 * heads.lanes());
+  return heads;
+}
 
 void Weights::write(const Path& path) const {
   ArrayWriter file(path, kFormat);

@@ -1,15 +1,13 @@
-// The parameters of an encoder-decoder Transformer (Vaswani et al., 2017), laid out for the kernels. They are
-// views: of a mapped file, or of a Packer's memory.
+// A model's parameters, laid out for the kernels. They are views: of a mapped file, or of a Packer's memory.
 #pragma once
 
 #include <vector>
 
 #include "base/array_file.h"
 #include "neural/kernels/kernels.h"
+#include "neural/plain/architecture.h"
 
 namespace termwise::neural {
-
-using PieceId = uint32_t;
 
 // A padded vector for each piece: floats, or bytes with a scale for each vector.
 struct Table {
@@ -34,7 +32,7 @@ struct Layer {
 
 struct Stack {
   std::vector<Layer> layers;
-  Norm last_norm;                      // only with Shape::norm_first
+  Norm last_norm;                      // only with Architecture::norm_first
   std::span<const float> by_distance;  // see Attention
 };
 
@@ -48,36 +46,22 @@ struct Screen {
   Matrix matrix;
 };
 
-// Stored as it is, so it has no padding.
-struct Shape {
-  uint32_t width = 0;
-  uint32_t heads = 0;        // as in Heads
-  uint32_t heads_width = 0;  // as in Heads
-  uint32_t longest = 0;      // the positions that it was trained for
-  float epsilon = 0;
-  float embedding_scale = 1;
-  PieceId start = 0;  // the decoder's first input
-  PieceId end = 0;
-  Finish activation = Finish::kRelu;
-  bool norm_first = false;
-  bool shares_source = false;  // the source table is the target's
-  bool shares_output = false;  // the output table is the target's
-};
+// The heads as the kernels want them.
+Heads padded_heads(const Architecture& shape, bool exact);
 
 struct Weights {
-  Shape shape;
-  Table source;
-  Table target;
-  Table output;
+  Architecture shape;
+  Table table;
   std::span<const float> output_bias;
+  std::span<const float> roles;      // [role][padded width]
   std::span<const float> positions;  // [position][padded width]; may be empty
   Stack encoder;
   Stack decoder;
   Screen screen;
 
   size_t padded_width() const { return round_up(shape.width); }
-  bool is_exact() const { return target.bytes.empty(); }
-  Heads heads() const { return {shape.heads, shape.heads_width, is_exact()}; }
+  bool is_exact() const { return table.bytes.empty(); }
+  Heads heads() const { return padded_heads(shape, is_exact()); }
 
   void write(const Path& path) const;
 };

@@ -2,16 +2,13 @@
 
 #include <algorithm>
 
-#include "base/fail.h"
 #include "base/strings.h"
 #include "text/target_sentence.h"
 
 namespace termwise::neural {
 namespace {
 
-// The stand-ins are X1 to X9, then Y1, and so on. There are more than a part has slots.
-constexpr std::string_view kLetters = "XYZQWVKJ";
-constexpr size_t kStandIns = 9 * kLetters.size();
+static_assert(kStandIns > kMostDemands);
 
 // A letter or digit that would make one word with a stand-in: Latin, Greek or Cyrillic.
 bool sticks(char32_t c) { return c < 0x530 && is_word_char(c); }
@@ -43,18 +40,25 @@ Wording::Wording(const SourceSentence& sentence, const Part& part, const Reader&
       stand_ins_[s] = part.slots[s].bracket;
       continue;
     }
-    while (stand_ins_[s].empty() || (next < kStandIns && text.find(stand_ins_[s]) != text.npos)) {
-      stand_ins_[s] = fmt::format("{}{}", kLetters[next / 9 % kLetters.size()], next % 9 + 1);
-      ++next;
-    }
+    while (stand_ins_[s].empty() || (next < kStandIns && text.find(stand_ins_[s]) != text.npos))
+      stand_ins_[s] = stand_in(next++);
   }
   write_source();
+}
+
+// One of several targets is shown only after the model has failed to choose among them.
+bool Wording::is_annotated(size_t slot) const {
+  const Annotation& annotation = reader_.annotator.annotation();
+  if (ways_[slot] == Way::kStandIn)
+    return annotation.general && annotation.target && stand_ins_[slot].size() > 1;
+  return annotation.shows_terms() && !is_protected(constraint(slot).kind) &&
+         (constraint(slot).targets.size() == 1 || ways_[slot] == Way::kInlined || constraint(slot).offered);
 }
 
 void Wording::write_source() {
   const std::string& language = reader_.languages.source.code();
   const bool lowers = part_.lowered;
-  std::string& text = source_;
+  std::string& text = text_;
   bool after_stand_in = false;
   const auto append = [&](std::string_view more, bool is_stand_in) {
     if (more.empty()) return;
@@ -72,33 +76,44 @@ void Wording::write_source() {
   for (size_t s = 0; s < ways_.size(); ++s) {
     append_source({at, constraint(s).span.begin}, false);
     const size_t begin = text.size();
-    if (ways_[s] <= Way::kDemanded) append_source(constraint(s).span, is_protected(constraint(s).kind));
-    if (ways_[s] == Way::kInlined) append(constraint(s).targets[0], false);
-    if (ways_[s] == Way::kStandIn) append(stand_ins_[s], true);
+    const bool stands_in = ways_[s] == Way::kStandIn;
+    const std::string& target = stands_in ? stand_ins_[s] : constraint(s).targets[0];
+    const bool beside_source =
+        is_annotated(s) && !part_.slots[s].unreadable && !is_protected(constraint(s).kind);
+    if (ways_[s] <= Way::kDemanded || beside_source) {
+      append_source(constraint(s).span, is_protected(constraint(s).kind));
+    } else {
+      append(target, stands_in);
+    }
     shown_.push_back({begin, text.size()});
+    if (is_annotated(s)) marks_.push_back({shown_.back(), target});
     at = constraint(s).span.end;
   }
   append_source({at, part_.span.end}, false);
+  source_.add(reader_.prompt);
+  reader_.annotator.read(text, marks_, source_);
 }
 
 Task Wording::task() const {
-  const Pieces source = reader_.subwords.read(source_);
-  Task task{.source = reader_.prompt,
+  const Pieces words(source_.pieces.begin() + reader_.prompt.size(), source_.pieces.end());
+  Task task{.source = source_,
             .prompt = reader_.prompt.size(),
-            .longest = 3 * source.size() + 8,
-            .guard = {source, part_.words}};
-  task.source.insert(task.source.end(), source.begin(), source.end());
-  task.source.push_back(reader_.subwords.source_end());
+            .longest = 3 * words.size() + 8,
+            .guard = {words, part_.words}};
+  task.source.add(std::array{reader_.subwords.source_end()});
   return task;
 }
 
 Span Wording::source_pieces(size_t slot) const {
   const auto before = [&](size_t at) {
-    return reader_.subwords.read(std::string_view(source_).substr(0, at)).size();
+    const auto later = std::ranges::find_if(marks_, [&](const Mark& mark) { return mark.span.end > at; });
+    Source start;
+    reader_.annotator.read(std::string_view(text_).substr(0, at), {marks_.begin(), later}, start);
+    return reader_.prompt.size() + start.pieces.size();
   };
-  const size_t end = std::min(before(shown_[slot].end), before(source_.size()));
-  if (end == 0) return {};
-  return {reader_.prompt.size() + std::min(before(shown_[slot].begin), end - 1), reader_.prompt.size() + end};
+  const size_t end = std::min(before(shown_[slot].end), source_.pieces.size());
+  if (end == reader_.prompt.size()) return {};
+  return {std::min(before(shown_[slot].begin), end - 1), end};
 }
 
 std::vector<Demand> Wording::demands() const {
@@ -106,10 +121,10 @@ std::vector<Demand> Wording::demands() const {
   std::vector<size_t> slots;
   for (size_t s = 0; s < ways_.size(); ++s) {
     if (ways_[s] == Way::kFree) continue;
-    const Constraint stand_in{.targets = {stand_ins_[s]}, .kind = TokenKind::kIdentifier, .exact = true};
+    const Constraint name{.targets = {stand_ins_[s]}, .kind = TokenKind::kIdentifier, .exact = true};
     const bool stands_in = ways_[s] == Way::kStandIn;
     Demand& demand = demands.emplace_back(
-        demand_for(stands_in ? stand_in : constraint(s), reader_.subwords, reader_.languages.target));
+        demand_for(stands_in ? name : constraint(s), reader_.subwords, reader_.languages.target));
     // With no word after it in the source, the rest of a compound could only be the model's own word.
     const char32_t next = first_char(trim(Span{constraint(s).span.end, part_.span.end}.in(sentence_.text)));
     if (!is_protected(constraint(s).kind) && !is_letter(next) && next != '-')
@@ -153,17 +168,11 @@ void Wording::respace(TargetSentence& target, size_t slot, bool after) const {
 }
 
 TargetSentence Wording::write(const Output& output) const {
+  std::vector<Span> spans;
   TargetSentence target{
+      .text = reader_.annotator.text(output.pieces, spans),
       .score = output.score,
       .features = {{"LogProbability", output.log_probability}, {"Pieces", output.pieces.size() + 1}}};
-  std::vector<Span> spans;
-  for (const PieceId piece : output.pieces) {
-    std::string_view text = piece == reader_.subwords.target_unknown() ? " ?" : reader_.subwords.text(piece);
-    if (text.starts_with(' ') && (target.text.empty() || target.text.ends_with(' '))) text.remove_prefix(1);
-    spans.push_back({target.text.size() + (text.starts_with(' ') ? 1 : 0), target.text.size() + text.size()});
-    target.text += text;
-  }
-  if (target.text.ends_with(' ')) target.text.pop_back();
   target.places.resize(ways_.size());
   for (size_t s = 0, d = 0; s < ways_.size(); ++s) {
     if (ways_[s] == Way::kFree) continue;
@@ -173,10 +182,9 @@ TargetSentence Wording::write(const Output& output) const {
     if (constraint(s).kind == TokenKind::kNumber && contains(kMarksAfterNumbers, target.text[place.end - 1]))
       --place.end;
   }
-  for (const std::string& stand_in : stand_ins_) {
-    for (size_t at = target.text.size(); !stand_in.empty() && at-- > 0;) {
-      if (target.text.compare(at, stand_in.size(), stand_in) == 0)
-        remove_stray(target, {at, at + stand_in.size()});
+  for (const std::string& name : stand_ins_) {
+    for (size_t at = target.text.size(); !name.empty() && at-- > 0;) {
+      if (target.text.compare(at, name.size(), name) == 0) remove_stray(target, {at, at + name.size()});
       at = std::min(at, target.text.size());
     }
   }

@@ -8,6 +8,7 @@
 namespace termwise::neural {
 
 // From the gentlest to the surest.
+// A model that was trained for it is shown a term's target beside the source, in any of the ways.
 enum class Way : uint8_t {
   kFree,      // the model reads the source, and may miss the target
   kDemanded,  // it reads the source, and must write the target
@@ -32,6 +33,7 @@ class Wording {
 
  private:
   const Constraint& constraint(size_t slot) const { return part_.slots[slot].constraint; }
+  bool is_annotated(size_t slot) const;
   void write_source();
   Span source_pieces(size_t slot) const;
   void respace(TargetSentence& target, size_t slot, bool after) const;
@@ -42,8 +44,10 @@ class Wording {
   const Reader& reader_;
   std::vector<Way> ways_;
   std::vector<std::string> stand_ins_;  // by slot
-  std::string source_;
+  std::string text_;
   std::vector<Span> shown_;  // where each slot is in it
+  std::vector<Mark> marks_;  // of the slots that are annotated
+  Source source_;
 };
 
 // Whether the first slot's target must stand before the second's, which follows it in the source.

@@ -18,7 +18,7 @@ struct Manifest {
   std::string to;
   hiero::MorphemeScheme morphemes;
   std::vector<std::string> files;
-  // A neural model may have several pairs of languages, and lists them itself.
+  // A converted checkpoint may have several pairs of languages, and leaves `from` and `to` empty.
   bool neural = false;
 
   // Where a statistical model keeps its parts. `prefix` starts the names of those that depend on the parallel

@@ -35,6 +35,17 @@ Segment::Sentence without_terms(const Segment::Sentence& sentence) {
   return result;
 }
 
+// What the engine is given. Terms that are not enforced are still shown to a model that reads them.
+Segment::Sentence as_asked(const Segment::Sentence& sentence, const Engine& engine, bool enforce) {
+  if (!enforce && !engine.reads_terms()) return without_terms(sentence);
+  Segment::Sentence result = sentence;
+  for (Constraint& constraint : result.source.constraints) {
+    if (!enforce && !constraint.hint && !is_protected(constraint.kind))
+      constraint.hint = constraint.offered = true;
+  }
+  return result;
+}
+
 // Builds a line's translation from those of its sentences.
 class Assembler {
  public:
@@ -45,10 +56,10 @@ class Assembler {
     for (const Term* term : segment.absent) result_.absent.push_back({term->source, term->target});
   }
 
-  void add(const Segment::Sentence& sentence, std::vector<TargetSentence>& choices) {
+  void add(const Segment::Sentence& sentence, const Segment::Sentence& asked,
+           std::vector<TargetSentence>& choices) {
     for (TargetSentence& choice : choices) {
-      const auto targets =
-          finish(options_.enforce ? sentence : without_terms(sentence), choice, languages_.target);
+      const auto targets = finish(asked, choice, languages_.target);
       if (&choice == choices.data()) report(sentence, choice, targets);
     }
     std::vector<Candidate>& drafts = result_.candidates;
@@ -130,14 +141,18 @@ class Assembler {
 std::vector<Translation> Pipeline::translate(std::span<const Line> lines, const Glossary& glossary,
                                              const TranslateOptions& options) const {
   std::vector<Segment> segments(lines.size());
-  parallel_for(lines.size(), [&](size_t i) { segments[i] = segmenter_.analyse(lines[i], glossary); });
+  std::vector<std::vector<Segment::Sentence>> asked(lines.size());
+  parallel_for(lines.size(), [&](size_t i) {
+    segments[i] = segmenter_.analyse(lines[i], glossary);
+    for (const Segment::Sentence& sentence : segments[i].sentences)
+      asked[i].push_back(as_asked(sentence, engine_, options.enforce));
+  });
   std::vector<SourceSentence> batch;
   std::vector<size_t> first_in_batch;
-  for (const Segment& segment : segments) {
+  for (const std::vector<Segment::Sentence>& sentences : asked) {
     first_in_batch.push_back(batch.size());
-    for (const Segment::Sentence& sentence : segment.sentences) {
-      if (has_words(sentence.source))
-        batch.push_back(options.enforce ? sentence.source : without_terms(sentence).source);
+    for (const Segment::Sentence& sentence : sentences) {
+      if (has_words(sentence.source)) batch.push_back(sentence.source);
     }
   }
   std::vector<std::vector<TargetSentence>> outputs =
@@ -145,13 +160,11 @@ std::vector<Translation> Pipeline::translate(std::span<const Line> lines, const 
   std::vector<Translation> translations(lines.size());
   parallel_for(lines.size(), [&](size_t i) {
     Assembler assembler(segments[i], *languages_, options);
-    for (size_t next = first_in_batch[i]; const Segment::Sentence& sentence : segments[i].sentences) {
+    for (size_t s = 0, next = first_in_batch[i]; s < asked[i].size(); ++s) {
+      const SourceSentence& source = asked[i][s].source;
       std::vector<TargetSentence> choices =
-          has_words(sentence.source)
-              ? std::move(outputs[next++])
-              : std::vector{
-                    copy_sentence(options.enforce ? sentence.source : without_terms(sentence).source)};
-      assembler.add(sentence, choices);
+          has_words(source) ? std::move(outputs[next++]) : std::vector{copy_sentence(source)};
+      assembler.add(segments[i].sentences[s], asked[i][s], choices);
     }
     translations[i] = assembler.take();
   });

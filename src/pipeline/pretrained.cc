@@ -4,8 +4,8 @@
 #include <sys/file.h>
 
 #include "base/fail.h"
+#include "base/strings.h"
 #include "hub/repository.h"
-#include "neural/checkpoint/checkpoint.h"
 #include "neural/subwords.h"
 
 namespace termwise {
@@ -33,40 +33,6 @@ constexpr auto kOtherNames = std::to_array<std::pair<std::string_view, std::stri
     {"ro-en", "ROMANCE-en"},
 });
 
-// The cache has a folder for each checkpoint and precision, and in it one for the checkpoint's present state.
-FoundModel converted(const std::string& name, const Path& origin, const neural::Checkpoint& checkpoint,
-                     const ModelOptions& options) {
-  const bool exact = options.precision == Precision::kFloat32;
-  const Path home =
-      hub::conversions_folder() / fmt::format("{:.100}-{}-{:08x}", origin.filename().string(),
-                                              exact ? "fp32" : "int8", checksum(origin.string()) >> 32);
-  const Path folder = home / fmt::format("{:016x}", checkpoint.fingerprint());
-  const auto open = [&]() -> std::optional<FoundModel> {
-    try {
-      return FoundModel{name, folder, Manifest::read(folder)};
-    } catch (const Error&) {
-      return std::nullopt;
-    }
-  };
-  if (std::optional<FoundModel> model = open()) return *model;
-
-  make_folders(home, "set TERMWISE_CACHE to one that you can write");
-  const File lock(home, O_RDONLY | O_DIRECTORY);
-  ::flock(lock.descriptor(), LOCK_EX);
-  if (std::optional<FoundModel> model = open()) return *model;
-  for (const Path& old : std::vector<Path>(fs::directory_iterator(home), {})) fs::remove_all(old);
-  options.on_progress("converting the model", 0);
-  const ScratchFolder scratch(home);
-  const Path work = scratch.path() / "model";
-  fs::create_directory(work);
-  checkpoint.convert(work, exact);
-  const Manifest manifest{.files = {std::string(neural::kWeightsFile), std::string(neural::kSubwordsFile)},
-                          .neural = true};
-  manifest.write(work);
-  fs::rename(work, folder);
-  return {name, folder, manifest};
-}
-
 std::string published_name(const Language& from, const Language& to) {
   if (from.code() == to.code()) fail<UsageError>("--from and --to name the same language");
   const std::string pair = from.code() + '-' + to.code();
@@ -76,25 +42,78 @@ std::string published_name(const Language& from, const Language& to) {
 
 }  // namespace
 
-FoundModel find_model(const Path& model, const ModelOptions& options) {
+ModelSource::ModelSource(const Path& model, const ModelOptions& options) {
   if (model.empty() && (options.from.empty() || options.to.empty()))
     fail<UsageError>("name a model with --model, or its languages with --from and --to");
-  const std::string name =
+  origin_ = name_ =
       model.empty() ? published_name(Language(options.from), Language(options.to)) : model.string();
-  if (fs::exists(Path(name) / "config.json") && !Manifest::exists_in(name)) {
-    const auto in_folder = [&](const std::vector<std::string>& files) -> std::optional<Path> {
+  if (fs::exists(origin_ / "config.json") && !Manifest::exists_in(origin_)) {
+    checkpoint_.emplace(name_, [&](const std::vector<std::string>& files) -> std::optional<Path> {
       const auto found = std::ranges::find_if(
-          files, [&](const std::string& file) { return fs::is_regular_file(Path(name) / file); });
-      return found == files.end() ? std::nullopt : std::optional(Path(name) / *found);
-    };
-    return converted(name, fs::canonical(name), neural::Checkpoint(name, in_folder), options);
+          files, [&](const std::string& file) { return fs::is_regular_file(origin_ / file); });
+      return found == files.end() ? std::nullopt : std::optional(origin_ / *found);
+    });
+    origin_ = fs::canonical(origin_);
+  } else if (!model.empty() && (!hub::Repository::is_name(name_) || fs::exists(*model.begin()))) {
+    // A mistyped path under a folder that is here must not be sent to a server.
+    manifest_ = Manifest::read(model);
+    origin_ = fs::canonical(origin_);
+  } else {
+    hub::Repository repository(name_, options.on_progress);
+    checkpoint_.emplace(name_, [&](const auto& files) { return repository.find(files); });
   }
-  // A mistyped path under a folder that is here must not be sent to a server.
-  if (!model.empty() && (!hub::Repository::is_name(name) || fs::exists(*model.begin())))
-    return {name, model, Manifest::read(model)};
-  hub::Repository repository(name, options.on_progress);
-  const neural::Checkpoint checkpoint(name, [&](const auto& files) { return repository.find(files); });
-  return converted(name, name, checkpoint, options);
+}
+
+uint64_t ModelSource::fingerprint() const {
+  return checkpoint_ ? checkpoint_->fingerprint() : checksum(MappedFile(origin_ / "manifest.json").bytes());
+}
+
+neural::Parameters ModelSource::read(const Path& folder, bool exact) const {
+  if (checkpoint_) return checkpoint_->read(folder, exact);
+  if (!contains(manifest_.files, neural::kParametersFile))
+    fail("{}: is {}; use a checkpoint, or a neural model that termwise train wrote", name_,
+         manifest_.neural ? "only a converted copy of a model" : "a statistical model");
+  write_file(folder / neural::kSubwordsFile, MappedFile(origin_ / neural::kSubwordsFile).bytes());
+  return neural::Parameters(origin_ / neural::kParametersFile);
+}
+
+// The cache has a folder for each checkpoint and precision, and in it one for the checkpoint's present state.
+FoundModel ModelSource::open(const ModelOptions& options) const {
+  const bool exact = options.precision == Precision::kFloat32;
+  if (!checkpoint_ && !(exact && contains(manifest_.files, neural::kParametersFile)))
+    return {name_, origin_, manifest_};
+  const Path home =
+      hub::conversions_folder() / fmt::format("{:.100}-{}-{:08x}", origin_.filename().string(),
+                                              exact ? "fp32" : "int8", checksum(origin_.string()) >> 32);
+  const Path folder = home / fmt::format("{:016x}", fingerprint());
+  const auto cached = [&]() -> std::optional<FoundModel> {
+    try {
+      return FoundModel{name_, folder, Manifest::read(folder)};
+    } catch (const Error&) {
+      return std::nullopt;
+    }
+  };
+  if (std::optional<FoundModel> model = cached()) return *model;
+
+  make_folders(home, "set TERMWISE_CACHE to one that you can write");
+  const File lock(home, O_RDONLY | O_DIRECTORY);
+  ::flock(lock.descriptor(), LOCK_EX);
+  if (std::optional<FoundModel> model = cached()) return *model;
+  for (const Path& old : std::vector<Path>(fs::directory_iterator(home), {})) fs::remove_all(old);
+  options.on_progress("converting the model", 0);
+  const ScratchFolder scratch(home);
+  const Path work = scratch.path() / "model";
+  fs::create_directory(work);
+  const neural::Parameters parameters = read(work, exact);
+  neural::write_weights(work / neural::kWeightsFile, parameters,
+                        neural::Subwords(work / neural::kSubwordsFile).writable(parameters.shape), exact);
+  const Manifest manifest{.from = manifest_.from,
+                          .to = manifest_.to,
+                          .files = {std::string(neural::kWeightsFile), std::string(neural::kSubwordsFile)},
+                          .neural = true};
+  manifest.write(work);
+  fs::rename(work, folder);
+  return {name_, folder, manifest};
 }
 
 }  // namespace termwise

@@ -2,6 +2,7 @@
 // first time.
 #pragma once
 
+#include "neural/checkpoint/checkpoint.h"
 #include "pipeline/manifest.h"
 #include "termwise/translator.h"
 
@@ -13,6 +14,28 @@ struct FoundModel {
   Manifest manifest;
 };
 
-FoundModel find_model(const Path& model, const ModelOptions& options);
+// A checkpoint, or a folder that Termwise wrote.
+class ModelSource {
+ public:
+  // An empty `model` stands for the published one for the options' languages.
+  ModelSource(const Path& model, const ModelOptions& options);
+
+  // Ready to translate with.
+  FoundModel open(const ModelOptions& options) const;
+  // Changes when the model does.
+  uint64_t fingerprint() const;
+  // The floats of a neural model. Writes its kSubwordsFile into `folder`. See Checkpoint::read().
+  neural::Parameters read(const Path& folder, bool exact) const;
+
+ private:
+  std::string name_;
+  Path origin_;
+  Manifest manifest_;
+  std::optional<neural::Checkpoint> checkpoint_;
+};
+
+inline FoundModel find_model(const Path& model, const ModelOptions& options) {
+  return ModelSource(model, options).open(options);
+}
 
 }  // namespace termwise

@@ -7,6 +7,7 @@
 
 #include "base/fail.h"
 #include "base/random.h"
+#include "base/strings.h"
 #include "formats/lines.h"
 #include "glossary/term_files.h"
 #include "hiero/training_text.h"
@@ -121,6 +122,11 @@ class Reader {
 };
 
 }  // namespace
+
+bool is_mismatched(const SegmentPair& pair, size_t source_tokens, size_t target_tokens) {
+  const auto [shorter, longer] = std::minmax(source_tokens, target_tokens);
+  return longer > 3 * shorter + 6 || (pair.source == pair.target && split_words(pair.source).size() >= 4);
+}
 
 RawData read_raw_data(const TrainOptions& options, const LanguagePair& languages, const Progress& progress) {
   return Reader(options, languages, progress).read();

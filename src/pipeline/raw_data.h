@@ -23,6 +23,9 @@ struct RawData {
   uint64_t fingerprint = 0;
 };
 
+// Whether one side has several times the tokens of the other, or a whole sentence was left untranslated.
+bool is_mismatched(const SegmentPair& pair, size_t source_tokens, size_t target_tokens);
+
 RawData read_raw_data(const TrainOptions& options, const LanguagePair& languages, const Progress& progress);
 
 }  // namespace termwise

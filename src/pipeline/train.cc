@@ -1,233 +1,53 @@
-// The recipe of the statistical engine. A stage is finished when its file exists.
-#include "termwise/train.h"
-
-#include <chrono>
-
+// Choosing the engine to train, and refusing the options of the other.
 #include "base/fail.h"
-#include "hiero/training_text.h"
-#include "hiero/tuning.h"
-#include "hiero/weights.h"
-#include "korean/morpheme_sampler.h"
-#include "metrics/bleu.h"
-#include "metrics/chrf.h"
-#include "pipeline/language_models.h"
-#include "pipeline/pipeline.h"
-#include "pipeline/work_folder.h"
+#include "pipeline/training_run.h"
 
 namespace termwise {
 namespace {
 
-constexpr ArrayFormat kAlignmentFormat{"alignment", 1};
-using std::filesystem::exists;
+using Uses = std::initializer_list<std::pair<bool, std::string_view>>;
 
-void write_links(const Path& path, const Rows<align::Link>& links) {
-  std::vector<uint32_t> sizes;
-  for (size_t s = 0; s < links.size(); ++s) sizes.push_back(static_cast<uint32_t>(links[s].size()));
-  ArrayWriter file(path, kAlignmentFormat);
-  file.add(sizes);
-  file.add(links.items());
-  file.commit();
+void refuse(Uses uses, std::string_view remedy) {
+  for (const auto& [is_used, option] : uses) {
+    if (is_used) fail<UsageError>("{} {}", option, remedy);
+  }
 }
-
-Rows<align::Link> read_links(const Path& path) {
-  ArrayReader file(path, kAlignmentFormat);
-  const std::span<const uint32_t> sizes = file.next<uint32_t>();
-  const std::span<const align::Link> items = file.next<align::Link>();
-  Rows<align::Link> links;
-  for (const uint32_t size : sizes) links.add(items.subspan(links.items().size(), size));
-  return links;
-}
-
-class Recipe {
- public:
-  explicit Recipe(const TrainOptions& options)
-      : options_(options),
-        settings_(settings_for(options)),
-        manifest_{options.from, options.to, settings_.morphemes},
-        languages_(manifest_.languages(korean::Lexicon::installed())),
-        folder_(options.out) {
-    if (!options.mono.empty()) manifest_.files.emplace_back(kMonoModel);
-    if (settings_.class_model) manifest_.files.emplace_back(kClassModel);
-  }
-
-  TrainResult run() {
-    const hiero::EngineFiles final_files = manifest_.engine_files(folder_.path());
-    read(final_files.segmenter);
-    const hiero::EngineFiles tuning_files =
-        manifest_.engine_files(folder_.path(), data_.held_out > 0 ? "tuning." : "");
-    const size_t tuning_pairs = data_.pairs() - data_.held_out;
-    const double before_building = seconds();
-    align_and_count(tuning_files, tuning_pairs);
-    write_grammar(tuning_files, tuning_pairs, stage("extracting rules"));
-    // Adding the dev pairs takes less time than building did.
-    tune(tuning_files, data_.held_out > 0 ? seconds() - before_building : 0);
-    const TrainResult result = score(tuning_files);
-    if (data_.held_out > 0) {
-      const Progress progress = stage("adding the dev pairs");
-      parallel_invoke({[&] { write_grammar(final_files, data_.pairs(), progress); },
-                       [&] { write_language_models(final_files, data_.pairs()); }});
-    }
-    publish(final_files);
-    return result;
-  }
-
- private:
-  double seconds() const {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-  }
-  bool has_time(double needed) const {
-    return !options_.max_minutes || seconds() + needed < 60 * *options_.max_minutes;
-  }
-  void check_time() const {
-    if (!has_time(0))
-      fail("{}: out of time; run the same command again to go on from the last finished stage",
-           options_.out.string());
-  }
-
-  Progress stage(const std::string& name) const {
-    options_.on_progress(name, 0);
-    return [this, name](double share) {
-      check_time();
-      options_.on_progress(name, share);
-    };
-  }
-
-  void read(const hiero::SegmenterFiles& segmenter) {
-    RawData raw = read_raw_data(options_, *languages_, stage("reading"));
-    if (folder_.resume(checksum(settings_.fingerprint, raw.fingerprint)))
-      options_.on_note("going on from the last finished stage");
-    if (segmenter.scheme.segmentation != Segmentation::kNone && !exists(segmenter.morphemes)) {
-      std::vector<std::string_view> lines;
-      for (const SegmentPair& pair : raw.corpus) lines.push_back(pair.source);
-      for (const SegmentPair& pair : raw.entries) lines.push_back(pair.source);
-      korean::learn_morphemes(*korean::analyser_of(languages_->source), lines, segmenter.scheme.prior,
-                              options_.seed, segmenter.morphemes, stage("learning morphemes"));
-    }
-    source_words_ = std::make_unique<hiero::SourceWords>(languages_->source, segmenter);
-    data_ = tokenize_training_data(std::move(raw), options_, *source_words_, languages_->target,
-                                   stage("tokenising"));
-    lower_target_ = lower_cased(data_.target, languages_->target);
-  }
-
-  void align_and_count(const hiero::EngineFiles& files, size_t pairs) {
-    const Progress progress = stage("aligning, language models");
-    const size_t count = settings_.aligners.size();
-    alignments_.resize(count);
-    std::vector<double> shares(count);
-    std::mutex mutex;
-    parallel_queue(count + 1, no_progress, [&](size_t i) {
-      if (i == count) return write_language_models(files, pairs);
-      const Progress own = [&](double share) {
-        const std::scoped_lock lock(mutex);
-        shares[i] = share;
-        progress(std::reduce(shares.begin(), shares.end()) / static_cast<double>(count));
-      };
-      const Path path =
-          folder_.path() / fmt::format("alignment-{}.bin", fmt::underlying(settings_.aligners[i]));
-      const align::Options how{.method = settings_.aligners[i], .seed = options_.seed};
-      if (!exists(path))
-        write_links(path,
-                    hiero::align_training_text(data_.source, lower_target_, data_.known_links, how, own));
-      alignments_[i] = read_links(path);
-    });
-  }
-
-  void write_language_models(const hiero::EngineFiles& files, size_t pairs) const {
-    const Progress in_time = [this](double) { check_time(); };
-    LanguageModelStage{data_,  lower_target_, settings_, languages_->target, {.folder = folder_.path()},
-                       in_time}
-        .write(files, pairs);
-  }
-
-  void write_grammar(const hiero::EngineFiles& files, size_t pairs, const Progress& progress) const {
-    if (exists(files.grammar)) return;
-    const Text source = data_.source.head(pairs);
-    const Text target = lower_target_.head(pairs);
-    const hiero::BitextArrays bitext = hiero::make_bitext(
-        source, target, alignments_, hiero::stray_words(target.vocabulary), options_.markers);
-    hiero::write_grammar(files.grammar, source.vocabulary, target.vocabulary, bitext.view(),
-                         hiero::GrammarLimits::for_corpus(bitext.source.size(), alignments_.size()),
-                         settings_.shape, progress);
-  }
-
-  void tune(const hiero::EngineFiles& files, double seconds_after) const {
-    stage("tuning");
-    if (exists(files.weights)) return;
-    const Segmenter segmenter(languages_);
-    std::vector<hiero::TuningExample> examples;
-    for (const SegmentPair& pair : options_.tune ? std::span(data_.dev) : std::span<const SegmentPair>()) {
-      const Segment segment = segmenter.analyse({pair.source, {}}, {}, Segmenter::Division::kNone);
-      if (segment.sentences.empty() || segment.sentences[0].source.tokens.size() > kLongestTrainingSentence)
-        continue;
-      examples.push_back({segment.sentences[0].source, {plain_text(pair.target)}});
-      for (const std::string& reference : pair.more_targets)
-        examples.back().references.push_back(plain_text(reference));
-    }
-    bool cut_short = false;
-    const auto on_progress = [&](double share) { options_.on_progress("tuning", share); };
-    const auto may_go_on = [&](double needed) { return !(cut_short = !has_time(needed + seconds_after)); };
-    const hiero::Models models(files.grammar, files.language_models);
-    const hiero::TuningSetup setup{
-        models,       *languages_, *source_words_, settings_.start_weights, settings_.unused_features,
-        options_.seed};
-    write_file(files.weights, hiero::format_weights(hiero::tune(setup, examples, on_progress, may_go_on)));
-    if (cut_short) options_.on_note("tuning stopped early to keep the time limit");
-  }
-
-  TrainResult score(const hiero::EngineFiles& files) const {
-    stage("scoring");
-    if (data_.dev.empty()) return {data_.pairs()};
-    std::vector<Line> lines;
-    std::vector<Lines> references(1 + data_.dev[0].more_targets.size());
-    for (const SegmentPair& pair : data_.dev) {
-      lines.push_back({pair.source, {}});
-      for (size_t r = 0; r < references.size(); ++r)
-        references[r].push_back(r == 0 ? pair.target : pair.more_targets[r - 1]);
-    }
-    const hiero::StatisticalEngine engine(files, *languages_);
-    Lines outputs;
-    for (const Translation& translation : Pipeline(engine, languages_).translate(lines, {}, {}))
-      outputs.push_back(translation.text());
-    return {data_.pairs(), lines.size(),
-            corpus_bleu(outputs, references, languages_->target.code(), false).score,
-            corpus_chrf(outputs, references, false).score};
-  }
-
-  void publish(const hiero::EngineFiles& files) {
-    for (const Path& path :
-         {files.grammar, files.language_models[0], files.recaser.words, files.recaser.shapes, files.weights})
-      manifest_.files.push_back(path.filename());
-    if (manifest_.morphemes.segmentation != Segmentation::kNone)
-      manifest_.files.push_back(files.segmenter.morphemes.filename());
-    // The model takes the lexicon along, so that it needs no other and always analyses alike.
-    if (languages_->source.morphology() != nullptr || languages_->target.morphology() != nullptr) {
-      for (const std::string_view name : korean::Lexicon::kFiles) {
-        write_file(folder_.path() / name, MappedFile(korean::Lexicon::installed() / name).bytes());
-        manifest_.files.emplace_back(name);
-      }
-    }
-    folder_.publish(manifest_);
-  }
-
-  const TrainOptions& options_;
-  Settings settings_;
-  Manifest manifest_;
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  std::shared_ptr<const LanguagePair> languages_;
-  WorkFolder folder_;
-  std::unique_ptr<hiero::SourceWords> source_words_;
-  TrainingData data_;
-  Text lower_target_;
-  std::vector<Rows<align::Link>> alignments_;
-};
 
 }  // namespace
 
 TrainResult train(const TrainOptions& options) {
   if (options.corpora.empty() || options.out.empty())
     fail<UsageError>("training needs a corpus and a folder for the model");
+  const TrainOptions usual;
+  const bool neural = options.engine ? options.engine == EngineKind::kNeural : options.base.has_value();
+  if (neural) {
+    refuse({{!options.mono.empty(), "--mono"},
+            {!options.aligners.empty(), "--aligner"},
+            {options.segmentation != usual.segmentation, "--segmentation"},
+            {!options.markers, "--no-markers"},
+            {!options.tune, "--no-tune"}},
+           "is only for the statistical engine");
+    refuse({{options.base && options.preset != usual.preset, "--preset"}},
+           "does not go with --base, which has its own size");
+    refuse({{options.updates == 0U, "--updates"},
+            {options.batch_tokens == 0U, "--batch-tokens"},
+            {options.learning_rate && !(*options.learning_rate > 0), "--learning-rate"}},
+           "must be above 0");
+  } else {
+    refuse({{options.base.has_value(), "--base"},
+            {options.preset > Preset::kPaper, "that --preset"},
+            {options.annotation != usual.annotation, "--annotation"},
+            {options.glossary_only, "--glossary-only"},
+            {options.device != usual.device, "--device"},
+            {!options.mixed_precision, "--no-mixed-precision"},
+            {options.updates.has_value(), "--updates"},
+            {options.batch_tokens.has_value(), "--batch-tokens"},
+            {options.learning_rate.has_value(), "--learning-rate"}},
+           "needs --engine neural");
+  }
   TrainResult result;
-  with_threads(options.threads, [&] { result = Recipe(options).run(); });
+  with_threads(options.threads,
+               [&] { result = neural ? train_neural(options) : train_statistical(options); });
   return result;
 }
 

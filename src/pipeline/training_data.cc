@@ -1,19 +1,12 @@
 #include "pipeline/training_data.h"
 
 #include "base/fail.h"
-#include "base/strings.h"
 #include "hiero/training_text.h"
 
 namespace termwise {
 namespace {
 
 constexpr size_t kBatch = 8192;
-
-// One side is several times as long as the other, or a whole sentence was left untranslated.
-bool is_mismatched(const SegmentPair& raw, const hiero::TrainingPair& pair) {
-  const auto [shorter, longer] = std::minmax({pair.source.size(), pair.target.size()});
-  return longer > 3 * shorter + 6 || (raw.source == raw.target && split_words(raw.source).size() >= 4);
-}
 
 struct PairTokenizer {
   enum class Role : uint8_t { kCorpus, kEntries, kHeldOut };
@@ -38,7 +31,7 @@ struct PairTokenizer {
       for (size_t i = 0; i < batch.size(); ++i) {
         if (std::max(tokenized[i].source.size(), tokenized[i].target.size()) > kLongestTrainingSentence) {
           ++too_long;
-        } else if (is_mismatched(batch[i], tokenized[i])) {
+        } else if (is_mismatched(batch[i], tokenized[i].source.size(), tokenized[i].target.size())) {
           ++mismatched;
         } else {
           if (role == Role::kEntries) hiero::tie_together(tokenized[i]);

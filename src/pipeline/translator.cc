@@ -21,13 +21,16 @@ struct Opened {
 
 Opened open(const FoundModel& model, const ModelOptions& options) {
   const Manifest& manifest = model.manifest;
-  if (manifest.neural) {
-    auto engine = std::make_unique<neural::NeuralEngine>(model.folder, model.name, options.from, options.to);
-    return {engine->languages(), std::move(engine)};
-  }
   for (const auto& [given, own] : {std::pair(options.from, manifest.from), {options.to, manifest.to}}) {
-    if (!given.empty() && Language(given).code() != Language(own).code())
+    if (!given.empty() && !own.empty() && Language(given).code() != Language(own).code())
       fail<UsageError>("{}: the model translates from {} to {}", model.name, manifest.from, manifest.to);
+  }
+  if (manifest.neural) {
+    const bool is_trained = !manifest.from.empty();
+    auto engine = std::make_unique<neural::NeuralEngine>(model.folder, model.name,
+                                                         is_trained ? manifest.from : options.from,
+                                                         is_trained ? manifest.to : options.to);
+    return {engine->languages(), std::move(engine)};
   }
   const auto languages = manifest.languages(model.folder);
   return {languages,

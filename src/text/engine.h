@@ -18,7 +18,8 @@ struct Constraint {
   bool exact = false;                 // the target must not inflect
   WordClass word_class = WordClass::kUnknown;
   WordClass inflection = WordClass::kUnknown;  // set when the source is not in its base form
-  bool hint = false;                           // offered, not demanded
+  bool hint = false;                           // not demanded
+  bool offered = false;                        // a hint that the model is shown like a term
   // Also right where the context calls for them, as 16 for the 4 of "4 pm", but never to be written blindly.
   std::vector<std::string> variants;
 
@@ -59,6 +60,9 @@ class Engine {
   };
 
   virtual ~Engine() = default;
+
+  // Whether its model was trained to follow terms that it is shown.
+  virtual bool reads_terms() const { return false; }
 
   // For each sentence, between one and n_best distinct translations, the best first. Safe to call from
   // several threads at once.

@@ -141,9 +141,8 @@ TEST_P(Kernels, TheRoughOutputLayerLosesNoneOfTheBestPieces) {
   std::vector<PieceId> all(kPieces);
   std::iota(all.begin(), all.end(), 0);
   Packer packer(false);
-  const Weights weights{.output = packer.table(output.weight),
-                        .output_bias = output.bias,
-                        .screen = packer.screen(output, all)};
+  const Weights weights{
+      .table = packer.table(output.weight), .output_bias = output.bias, .screen = packer.screen(output, all)};
   Dense input = normal(30, 64);
   for (float& value : input.values) value /= 3;
   const Activations states = padded(input);

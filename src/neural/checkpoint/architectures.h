@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "neural/checkpoint/tensors.h"
+#include "neural/parameters.h"
 #include "neural/subwords.h"
 
 namespace termwise::neural {
@@ -45,13 +46,19 @@ struct Conversion {
   const Settings& config;
   const Tensors& tensors;
   bool exact;
-  Packer packer{exact};
-  Weights weights;
-  PieceLists pieces;
+  Parameters parameters;
+  PieceLists pieces;             // by the checkpoint's ids
   std::string source_segmenter;  // the names of the two SentencePiece models in `files`
   std::string target_segmenter;
-  Linear output;  // with a bias
+
+  // The named layers follow each other in `affine`.
+  void read(const Layout::Affine& affine, const std::vector<std::string>& names);
 };
+
+// Adds the rows of `more`.
+inline void append(Dense& matrix, const Dense& more) {
+  matrix.values.insert(matrix.values.end(), more.values.begin(), more.values.end());
+}
 
 // The key of the weights in Conversion::files.
 constexpr const char* kWeightsKey = "weights";

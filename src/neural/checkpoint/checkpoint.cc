@@ -10,7 +10,7 @@ namespace termwise::neural {
 namespace {
 
 // Raise it when conversion changes, so that cached models are made again.
-constexpr uint64_t kConversionVersion = 1;
+constexpr uint64_t kConversionVersion = 2;
 constexpr size_t kDeepestJson = 64;
 
 bool is_marian(const Settings& config) { return config.get<std::string>("model_type", "") == "marian"; }
@@ -40,6 +40,15 @@ PieceId Settings::id(const std::string& key, size_t count, int64_t fallback) con
   const auto value = get(key, fallback);
   if (value < 0 || std::cmp_greater_equal(value, count)) refuse(key);
   return value;
+}
+
+void Conversion::read(const Layout::Affine& affine, const std::vector<std::string>& names) {
+  for (const std::string& name : names) {
+    append(parameters[affine.weight],
+           tensors.read(name + ".weight", affine.weight.rows / names.size(), affine.weight.columns));
+    if (parameters.shape.biases)
+      append(parameters[affine.bias], tensors.read(name + ".bias", 1, affine.bias.columns / names.size()));
+  }
 }
 
 Checkpoint::Checkpoint(const std::string& name, const Find& find) {
@@ -78,26 +87,27 @@ uint64_t Checkpoint::fingerprint() const {
   return hash;
 }
 
-void Checkpoint::convert(const Path& folder, bool exact) const {
+Parameters Checkpoint::read(const Path& folder, bool exact) const {
   const Settings config(files_.at("config.json"));
   const Tensors tensors(files_.at(kWeightsKey));
   Conversion conversion{files_, config, tensors, exact};
   (is_marian(config) ? read_marian : read_t5)(conversion);
+  conversion.parameters.complete();
 
-  std::vector<PieceId> writable;
-  for (PieceId id = 0; id < conversion.pieces.target.size(); ++id) {
-    if (!conversion.pieces.target[id].empty() || id == conversion.weights.shape.end) writable.push_back(id);
+  PieceLists& lists = conversion.pieces;
+  const PieceId first = conversion.parameters.shape.source_begin;
+  lists.source.insert(lists.source.begin(), first, "");
+  lists.source_unknown += first;
+  lists.source_end += first;
+  for (Direction& direction : lists.directions) {
+    for (PieceId& piece : direction.prompt) piece += first;
   }
-  if (writable.size() < 2)
+  if (std::ranges::all_of(lists.target, &std::string::empty))
     fail("{}: shares no piece with the model; use the model's own file",
          files_.at(conversion.target_segmenter).string());
-  Weights& weights = conversion.weights;
-  weights.screen = conversion.packer.screen(conversion.output, std::move(writable));
-  weights.output_bias = conversion.output.bias;
-  if (!weights.shape.shares_output) weights.output = conversion.packer.table(conversion.output.weight);
-  weights.write(folder / kWeightsFile);
-  Subwords::write(folder / kSubwordsFile, conversion.pieces, files_.at(conversion.source_segmenter),
+  Subwords::store(folder / kSubwordsFile, lists, files_.at(conversion.source_segmenter),
                   files_.at(conversion.target_segmenter));
+  return std::move(conversion.parameters);
 }
 
 }  // namespace termwise::neural

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "base/files.h"
+#include "neural/parameters.h"
 
 namespace termwise::neural {
 
@@ -21,8 +21,8 @@ class Checkpoint {
 
   // Changes when a file does.
   uint64_t fingerprint() const;
-  // Writes the files of kModelFiles. `exact` keeps the weights as floats.
-  void convert(const Path& folder, bool exact) const;
+  // Writes kSubwordsFile into the folder. `exact` lets the model write every piece, as transformers does.
+  Parameters read(const Path& folder, bool exact) const;
 
  private:
   std::map<std::string, Path> files_;

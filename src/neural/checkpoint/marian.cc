@@ -1,4 +1,5 @@
 #include <cmath>
+#include <utility>
 
 #include "base/fail.h"
 #include "base/hash.h"
@@ -34,19 +35,6 @@ PieceId id_of_unknown(const std::vector<std::string>& pieces, const Path& path) 
   return found - pieces.begin();
 }
 
-// Sines fill the first half, and cosines the second.
-Dense sinusoids(size_t width) {
-  Dense table(kPositions, width);
-  const size_t half = (width + 1) / 2;
-  for (size_t position = 0; position < kPositions; ++position) {
-    for (size_t i = 0; i < width; ++i) {
-      const double angle = position / std::pow(10000.0, 2.0 * (i % half) / width);
-      table[position][i] = static_cast<float>(i < half ? std::sin(angle) : std::cos(angle));
-    }
-  }
-  return table;
-}
-
 class MarianReader {
  public:
   explicit MarianReader(Conversion& conversion)
@@ -54,7 +42,6 @@ class MarianReader {
         config_(conversion.config),
         width_(config_.size("d_model", kWidest)),
         heads_(config_.size("encoder_attention_heads", kMostHeads)),
-        layout_(heads_, std::max<size_t>(width_ / heads_, 1)),
         shared_(config_.get("share_encoder_decoder_embeddings", true)),
         source_size_(config_.size("vocab_size", kMostPieces)),
         target_size_(shared_ ? source_size_ : config_.size("decoder_vocab_size", kMostPieces, source_size_)),
@@ -64,11 +51,13 @@ class MarianReader {
     read_shape();
     read_pieces();
     read_tables();
-    read_stack("encoder", c_.weights.encoder);
-    read_stack("decoder", c_.weights.decoder);
+    read_stack("encoder", layout().encoder);
+    read_stack("decoder", layout().decoder);
   }
 
  private:
+  const Layout& layout() const { return c_.parameters.layout; }
+
   void read_shape() {
     if (width_ % heads_ != 0) config_.refuse("encoder_attention_heads");
     if (config_.size("decoder_attention_heads", kMostHeads) != heads_)
@@ -76,24 +65,38 @@ class MarianReader {
     for (const char* key : {"normalize_before", "normalize_embedding", "add_final_layer_norm"}) {
       if (config_.get(key, false)) config_.refuse(key);
     }
-    const std::map<std::string, Finish> activations = {{"relu", Finish::kRelu},
-                                                       {"swish", Finish::kSwish},
-                                                       {"silu", Finish::kSwish},
-                                                       {"gelu", Finish::kGelu}};
+    const std::map<std::string, Activation> activations = {{"relu", Activation::kRelu},
+                                                           {"swish", Activation::kSwish},
+                                                           {"silu", Activation::kSwish},
+                                                           {"gelu", Activation::kGelu}};
     const auto activation = activations.find(config_.get<std::string>("activation_function", "gelu"));
     if (activation == activations.end()) config_.refuse("activation_function");
-    c_.weights.shape = {
+    const auto size = [&](const std::string& key, size_t most, int64_t fallback = 0) {
+      return static_cast<uint32_t>(config_.size(key, most, fallback));
+    };
+    Architecture shape{
         .width = static_cast<uint32_t>(width_),
-        .heads = layout_.heads().count,
-        .heads_width = layout_.heads().width,
-        .longest = static_cast<uint32_t>(config_.size("max_position_embeddings", kMostPieces, kPositions)),
-        .epsilon = 1e-5F,
-        .embedding_scale = config_.get("scale_embedding", false) ? std::sqrt(static_cast<float>(width_)) : 1,
+        .heads = static_cast<uint32_t>(heads_),
+        .head_size = static_cast<uint32_t>(width_ / heads_),
+        .encoder_layers = size("encoder_layers", kMostLayers),
+        .decoder_layers = size("decoder_layers", kMostLayers),
+        .encoder_inner = size("encoder_ffn_dim", kWidest),
+        .decoder_inner = size("decoder_ffn_dim", kWidest),
+        .targets = static_cast<uint32_t>(target_size_ + kTags),
         .start = config_.id("decoder_start_token_id", target_size_, config_.get<int64_t>("pad_token_id", -1)),
         .end = config_.id("eos_token_id", std::min(source_size_, target_size_), 0),
-        .activation = activation->second,
-        .shares_source = shared_,
-        .shares_output = config_.get("tie_word_embeddings", true)};
+        .longest = size("max_position_embeddings", kMostPieces, kPositions),
+        .positions = kPositions,
+        .embedding_scale = config_.get("scale_embedding", false) ? std::sqrt(static_cast<float>(width_)) : 1,
+        .activation = activation->second};
+    shape.attention_scale = 1 / std::sqrt(static_cast<float>(shape.head_size));
+    shape.pieces = shape.targets;
+    // Without tying, transformers 5 gives each of the three its own table.
+    const bool tied = config_.get("tie_word_embeddings", true);
+    if (!shared_ || (!tied && c_.tensors.has(root_ + "encoder.embed_tokens.weight")))
+      shape.source_begin = std::exchange(shape.pieces, shape.pieces + source_size_);
+    if (!tied) shape.output_begin = std::exchange(shape.pieces, shape.pieces + shape.targets);
+    c_.parameters = Parameters(shape);
   }
 
   void read_pieces() {
@@ -108,7 +111,7 @@ class MarianReader {
     lists.target_unknown = id_of_unknown(lists.target, target_file);
     const auto source_end = std::ranges::find(lists.source, "</s>");
     lists.source_end =
-        source_end != lists.source.end() ? source_end - lists.source.begin() : c_.weights.shape.end;
+        source_end != lists.source.end() ? source_end - lists.source.begin() : c_.parameters.shape.end;
     c_.source_segmenter = "source.spm";
     c_.target_segmenter = "target.spm";
     read_directions();
@@ -151,57 +154,40 @@ class MarianReader {
   }
 
   void read_tables() {
-    Weights& weights = c_.weights;
+    const Architecture& shape = c_.parameters.shape;
     const std::string source = root_ + "encoder.embed_tokens.weight";
     const std::string target = root_ + "decoder.embed_tokens.weight";
     const std::string output = "lm_head.weight";
-    // Without tying, transformers 5 gives each of the three its own table.
-    if (!weights.shape.shares_output && c_.tensors.has(source)) weights.shape.shares_source = false;
-    c_.output.weight = weights.shape.shares_source
-                           ? read_table({root_ + "shared.weight", target, source, output}, target_size_)
-                           : read_table({target, output}, target_size_);
-    weights.target = c_.packer.table(c_.output.weight);
-    if (!weights.shape.shares_source) weights.source = c_.packer.table(read_table({source}, source_size_));
-    if (!weights.shape.shares_output) c_.output.weight = read_table({output}, target_size_);
-    c_.output.bias = c_.tensors.has("final_logits_bias")
-                         ? c_.tensors.read("final_logits_bias", 1, target_size_).values
-                         : std::vector<float>(target_size_);
-    weights.positions = c_.packer.padded(sinusoids(width_));
+    Dense& table = c_.parameters[layout().table];
+    table = shape.source_begin == 0
+                ? read_table({root_ + "shared.weight", target, source, output}, target_size_)
+                : read_table({target, output}, target_size_);
+    append(table, Dense(kTags, width_));
+    if (shape.source_begin > 0) append(table, read_table({source}, source_size_));
+    if (shape.output_begin > 0) append(table, read_table({output}, target_size_));
+    if (c_.tensors.has("final_logits_bias"))
+      c_.parameters[layout().output_bias] = c_.tensors.read("final_logits_bias", 1, target_size_);
+    c_.parameters[layout().positions] = sinusoids(shape);
   }
 
-  Linear linear(const std::string& name, size_t outputs, size_t inputs) const {
-    return {c_.tensors.read(name + ".weight", outputs, inputs),
-            c_.tensors.read(name + ".bias", 1, outputs).values};
+  void read_attention(const Layout::Block& block, const std::string& name, const Layout::Affine* memory) {
+    const std::vector<std::string> parts{name + ".q_proj", name + ".k_proj", name + ".v_proj"};
+    c_.read(block.in, memory != nullptr ? std::vector{parts[0]} : parts);
+    if (memory != nullptr) c_.read(*memory, {parts[1], parts[2]});
+    c_.read(block.out, {name + ".out_proj"});
+    c_.read(block.norm, {name + "_layer_norm"});
   }
 
-  Norm norm(const std::string& name) const {
-    return {c_.packer.padded(c_.tensors.read(name + ".weight", 1, width_)),
-            c_.packer.padded(c_.tensors.read(name + ".bias", 1, width_))};
-  }
-
-  Block attention(const std::string& name, Matrix* memory) const {
-    std::vector<Linear> parts;
-    for (const char* part : {".q_proj", ".k_proj", ".v_proj"})
-      parts.push_back(linear(name + part, width_, width_));
-    const float scale = 1 / std::sqrt(static_cast<float>(width_) / static_cast<float>(heads_));
-    for (float& value : parts[0].weight.values) value *= scale;
-    for (float& value : parts[0].bias) value *= scale;
-    return layout_.pack(c_.packer, norm(name + "_layer_norm"), parts,
-                        linear(name + ".out_proj", width_, width_), memory);
-  }
-
-  void read_stack(const std::string& side, Stack& stack) const {
-    const size_t inner = config_.size(side + "_ffn_dim", kWidest);
-    const size_t layers = config_.size(side + "_layers", kMostLayers);
+  void read_stack(const std::string& side, const Layout::Stack& stack) {
     const auto prefix = [&](size_t l) { return fmt::format("{}{}.layers.{}.", root_, side, l); };
-    if (c_.tensors.has(prefix(layers) + "fc1.weight")) config_.refuse(side + "_layers");
-    for (size_t l = 0; l < layers; ++l) {
-      const std::string name = prefix(l);
-      Layer& layer = stack.layers.emplace_back();
-      layer.self = attention(name + "self_attn", nullptr);
-      if (side == "decoder") layer.cross = attention(name + "encoder_attn", &layer.memory);
-      layer.feed = {norm(name + "final_layer_norm"), c_.packer.matrix(linear(name + "fc1", inner, width_)),
-                    c_.packer.matrix(linear(name + "fc2", width_, inner))};
+    if (c_.tensors.has(prefix(stack.layers.size()) + "fc1.weight")) config_.refuse(side + "_layers");
+    for (size_t l = 0; const Layout::Layer& layer : stack.layers) {
+      const std::string name = prefix(l++);
+      read_attention(layer.self, name + "self_attn", nullptr);
+      if (side == "decoder") read_attention(layer.cross, name + "encoder_attn", &layer.memory);
+      c_.read(layer.feed.norm, {name + "final_layer_norm"});
+      c_.read(layer.feed.in, {name + "fc1"});
+      c_.read(layer.feed.out, {name + "fc2"});
     }
   }
 
@@ -209,7 +195,6 @@ class MarianReader {
   const Settings& config_;
   size_t width_;
   size_t heads_;
-  HeadLayout layout_;
   bool shared_;
   size_t source_size_;
   size_t target_size_;

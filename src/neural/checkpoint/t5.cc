@@ -22,33 +22,39 @@ std::vector<std::pair<Direction, std::string>> translation_tasks(const Settings&
 
 class T5Reader {
  public:
-  explicit T5Reader(Conversion& conversion)
-      : c_(conversion),
-        config_(conversion.config),
-        width_(config_.size("d_model", kWidest)),
-        heads_(config_.size("num_heads", kMostHeads)),
-        head_size_(config_.size("d_kv", kWidest / kMostHeads)),
-        layout_(heads_, head_size_) {}
+  explicit T5Reader(Conversion& conversion) : c_(conversion), config_(conversion.config) {}
 
   void read() {
-    const size_t size = config_.size("vocab_size", kMostPieces);
-    c_.weights.shape = {.width = static_cast<uint32_t>(width_),
-                        .heads = layout_.heads().count,
-                        .heads_width = layout_.heads().width,
-                        .longest = 512,
-                        .epsilon = config_.get("layer_norm_epsilon", 1e-6F),
-                        .start = config_.id("decoder_start_token_id", size, 0),
-                        .end = config_.id("eos_token_id", size, 1),
-                        .norm_first = true,
-                        .shares_source = true,
-                        .shares_output = true};
-    if (!(c_.weights.shape.epsilon > 0)) config_.refuse("layer_norm_epsilon");
-    read_pieces(size);
-    c_.output = {c_.tensors.read("shared.weight", size, width_), std::vector<float>(size)};
-    c_.weights.target = c_.packer.table(c_.output.weight);
-    const size_t layers = config_.size("num_layers", kMostLayers);
-    read_stack("encoder", layers, c_.weights.encoder);
-    read_stack("decoder", config_.size("num_decoder_layers", kMostLayers, layers), c_.weights.decoder);
+    const auto size = [&](const std::string& key, size_t most, int64_t fallback = 0) {
+      return static_cast<uint32_t>(config_.size(key, most, fallback));
+    };
+    const uint32_t pieces = size("vocab_size", kMostPieces);
+    const uint32_t layers = size("num_layers", kMostLayers);
+    const Architecture shape{.width = size("d_model", kWidest),
+                             .heads = size("num_heads", kMostHeads),
+                             .head_size = size("d_kv", kWidest / kMostHeads),
+                             .encoder_layers = layers,
+                             .decoder_layers = size("num_decoder_layers", kMostLayers, layers),
+                             .encoder_inner = size("d_ff", kWidest),
+                             .decoder_inner = size("d_ff", kWidest),
+                             .pieces = pieces + kTags,
+                             .targets = pieces + kTags,
+                             .start = config_.id("decoder_start_token_id", pieces, 0),
+                             .end = config_.id("eos_token_id", pieces, 1),
+                             .longest = 512,
+                             .reach = size("relative_attention_max_distance", 4096, 128),
+                             .epsilon = config_.get("layer_norm_epsilon", 1e-6F),
+                             .norm_first = true,
+                             .biases = false};
+    if (!(shape.epsilon > 0)) config_.refuse("layer_norm_epsilon");
+    Parameters& parameters = c_.parameters = Parameters(shape);
+    const Layout& layout = parameters.layout;
+    read_pieces(pieces);
+    parameters[layout.table] = c_.tensors.read("shared.weight", pieces, shape.width);
+    read_stack("encoder", layout.encoder);
+    read_stack("decoder", layout.decoder);
+    for (float& gain : parameters[layout.decoder.last_norm.weight].values)
+      gain /= std::sqrt(static_cast<float>(shape.width));
   }
 
  private:
@@ -57,7 +63,7 @@ class T5Reader {
     PieceLists& lists = c_.pieces;
     lists.source = lists.target = pieces_of(c_.files.at("spiece.model"));
     if (lists.source.size() > size || size < 3) config_.refuse("vocab_size");
-    lists.source_end = c_.weights.shape.end;
+    lists.source_end = c_.parameters.shape.end;
     lists.source_unknown = lists.target_unknown = 2;
     for (auto& [direction, prompt] : translation_tasks(config_)) {
       direction.prompt = own_ids(c_.files.at("spiece.model"), prompt);
@@ -66,37 +72,28 @@ class T5Reader {
     lists.usual_target = lists.directions[0].to;
   }
 
-  Linear linear(const std::string& name, size_t outputs, size_t inputs) const {
-    return {c_.tensors.read(name + ".weight", outputs, inputs)};
-  }
-
-  Norm norm(const std::string& name, float scale = 1) const {
-    Dense gain = c_.tensors.read(name + ".weight", 1, width_);
-    for (float& value : gain.values) value *= scale;
-    return {c_.packer.padded(gain)};
-  }
-
-  Block attention(const std::string& block, const std::string& kind, Matrix* memory) const {
-    const size_t inner = heads_ * head_size_;
-    std::vector<Linear> parts;
-    for (const char* part : {".q", ".k", ".v"}) parts.push_back(linear(block + kind + part, inner, width_));
-    return layout_.pack(c_.packer, norm(block + "layer_norm"), parts,
-                        linear(block + kind + ".o", width_, inner), memory);
+  void read_attention(const Layout::Block& block, const std::string& prefix, const Layout::Affine* memory) {
+    const std::string name = prefix + (memory != nullptr ? "EncDecAttention" : "SelfAttention");
+    const std::vector<std::string> parts{name + ".q", name + ".k", name + ".v"};
+    c_.read(block.in, memory != nullptr ? std::vector{parts[0]} : parts);
+    if (memory != nullptr) c_.read(*memory, {parts[1], parts[2]});
+    c_.read(block.out, {name + ".o"});
+    c_.read(block.norm, {prefix + "layer_norm"});
   }
 
   // Near distances have a bucket each, and far ones share buckets of growing size.
-  std::span<const float> by_distance(const std::string& side) const {
+  Dense by_distance(const std::string& side) const {
+    const Architecture& shape = c_.parameters.shape;
     const size_t buckets = config_.size("relative_attention_num_buckets", 1024, 32);
-    const auto reach = static_cast<int>(config_.size("relative_attention_max_distance", 4096, 128));
+    const auto reach = static_cast<int>(shape.reach);
     if (buckets < 4 || std::cmp_less_equal(reach, buckets / 2))
       config_.refuse("relative_attention_num_buckets");
     const Dense table = c_.tensors.read(
-        side + ".block.0.layer.0.SelfAttention.relative_attention_bias.weight", buckets, heads_);
+        side + ".block.0.layer.0.SelfAttention.relative_attention_bias.weight", buckets, shape.heads);
     const bool both_ways = side == "encoder";
     const size_t each_way = both_ways ? buckets / 2 : buckets;
     const size_t near = each_way / 2;
-    const Heads& heads = layout_.heads();
-    Dense result(2 * reach + 1, heads.lanes());
+    Dense result(2 * reach + 1, shape.heads);
     for (int distance = -reach; distance <= reach; ++distance) {
       size_t bucket = std::abs(distance);
       if (bucket >= near) {
@@ -104,37 +101,29 @@ class T5Reader {
         bucket = std::min(each_way - 1, near + static_cast<size_t>(share * (each_way - near) + 1e-6));
       }
       if (both_ways && distance > 0) bucket += each_way;
-      for (size_t lane = 0; lane < heads.lanes(); ++lane) {
-        if (lane % heads.count < heads_) result[distance + reach][lane] = table[bucket][lane % heads.count];
-      }
+      std::ranges::copy(table[bucket], result[distance + reach].begin());
     }
-    return c_.packer.own(std::move(result.values));
+    return result;
   }
 
-  void read_stack(const std::string& side, size_t layers, Stack& stack) const {
+  void read_stack(const std::string& side, const Layout::Stack& stack) {
     const bool decodes = side == "decoder";
-    const size_t inner = config_.size("d_ff", kWidest);
-    for (size_t l = 0; l < layers; ++l) {
+    for (size_t l = 0; l < stack.layers.size(); ++l) {
       const auto block = [&](int index) { return fmt::format("{}.block.{}.layer.{}.", side, l, index); };
-      Layer& layer = stack.layers.emplace_back();
-      layer.self = attention(block(0), "SelfAttention", nullptr);
-      if (decodes) layer.cross = attention(block(1), "EncDecAttention", &layer.memory);
+      const Layout::Layer& layer = stack.layers[l];
+      read_attention(layer.self, block(0), nullptr);
+      if (decodes) read_attention(layer.cross, block(1), &layer.memory);
       const std::string feed = block(decodes ? 2 : 1);
-      layer.feed = {norm(feed + "layer_norm"),
-                    c_.packer.matrix(linear(feed + "DenseReluDense.wi", inner, width_)),
-                    c_.packer.matrix(linear(feed + "DenseReluDense.wo", width_, inner))};
+      c_.read(layer.feed.norm, {feed + "layer_norm"});
+      c_.read(layer.feed.in, {feed + "DenseReluDense.wi"});
+      c_.read(layer.feed.out, {feed + "DenseReluDense.wo"});
     }
-    stack.last_norm =
-        norm(side + ".final_layer_norm", decodes ? 1 / std::sqrt(static_cast<float>(width_)) : 1);
-    stack.by_distance = by_distance(side);
+    c_.read(stack.last_norm, {side + ".final_layer_norm"});
+    c_.parameters[stack.by_distance] = by_distance(side);
   }
 
   Conversion& c_;
   const Settings& config_;
-  size_t width_;
-  size_t heads_;
-  size_t head_size_;
-  HeadLayout layout_;
 };
 
 }  // namespace

@@ -1,0 +1,208 @@
+// Joins the kernels to LibTorch's automatic differentiation.
+#include <ATen/CPUGeneratorImpl.h>
+#include <ATen/Parallel.h>
+#include <torch/csrc/autograd/functions/utils.h>
+
+#include "../operations.h"
+#include "kernels.h"
+
+namespace termwise::training {
+namespace {
+
+using Tensors = std::vector<Tensor>;
+
+// Rows in a step of a thread: few enough to stay in the cache.
+constexpr size_t kBlock = 32;
+
+class Backward final : public torch::autograd::Node {
+ public:
+  using Function = std::function<Tensors(const Tensors&)>;
+
+  // Makes `back` turn the gradients of the outputs into those of the inputs. It must not hold an output.
+  static void record(const Tensors& inputs, const Tensors& outputs, Function back) {
+    if (!at::GradMode::is_enabled()) return;
+    const auto node = std::make_shared<Backward>();
+    node->back_ = std::move(back);
+    node->set_next_edges(torch::autograd::collect_next_edges(inputs));
+    torch::autograd::set_history(outputs, node);
+  }
+
+ private:
+  Tensors apply(Tensors&& gradients) override {
+    for (size_t i = 0; i < gradients.size(); ++i)
+      gradients[i] = gradients[i].defined() ? gradients[i].contiguous() : input_metadata(i).zeros_like();
+    return back_(gradients);
+  }
+  void release_variables() override { back_ = nullptr; }
+
+  Function back_;
+};
+
+cpu::Values values(const Tensor& tensor) {
+  return tensor.defined() ? cpu::Values{tensor.data_ptr(), tensor.scalar_type() == at::kBFloat16}
+                          : cpu::Values{};
+}
+float* floats(const Tensor& tensor) { return tensor.defined() ? tensor.data_ptr<float>() : nullptr; }
+Tensor like(const Tensor& tensor) { return tensor.defined() ? at::empty_like(tensor) : Tensor(); }
+
+cpu::Dropout draw(float rate) {
+  at::Generator generator = at::detail::getDefaultCPUGenerator();
+  return {rate, generator.get<at::CPUGeneratorImpl>()->random()};
+}
+
+// Calls body(totals, begin, end) on blocks of items. Returns the sum of the threads' `size` totals, as a row.
+template <class Body>
+Tensor in_blocks(size_t count, size_t block, size_t size, const Body& body) {
+  const Tensor totals = at::zeros({at::get_num_threads(), static_cast<int64_t>(size)});
+  at::parallel_for(0, count, 1, [&](size_t begin, size_t end) {
+    float* own = floats(totals) + at::get_thread_num() * size;
+    for (; begin < end; begin += block) body(own, begin, std::min(begin + block, end));
+  });
+  return totals.size(0) == 1 ? totals : totals.sum(0, true);
+}
+
+// One call of attention, on the inputs or on their gradients.
+struct Projections {
+  Tensor own;
+  Tensor memory;
+
+  // Part 0 is the query, 1 the key and 2 the value.
+  cpu::Heads heads(size_t part, size_t width, size_t row, float* own_bias, float* memory_bias) const {
+    const bool is_own = part == 0 || !memory.defined();
+    const Tensor& tensor = is_own ? own : memory;
+    const size_t column = (is_own ? part : part - 1) * width;
+    const size_t stride = tensor.size(1);
+    return {values(tensor), row * stride + column, stride, (is_own ? own_bias : memory_bias) + column};
+  }
+};
+
+// With zeros in the rows that belong to no sentence.
+Tensor rows_like(const Tensor& tensor, int64_t columns, const Begins& begins) {
+  Tensor result = at::empty({tensor.size(0), columns}, tensor.options());
+  result.slice(0, begins.back()).zero_();
+  return result;
+}
+
+class Fused final : public Operations {
+ public:
+  using Operations::Operations;
+
+  State add_and_normalize(const Tensor& stream, const Product& product, const Tensor& gain,
+                          const Tensor& shift, float dropout) const override {
+    const size_t rows = stream.size(0);
+    const Tensor sum = like(stream);
+    const Tensor moments = at::empty({stream.size(0), 2});
+    const State out{shape_.norm_first ? sum.detach() : like(stream), at::empty(stream.sizes(), type_)};
+    const cpu::Norm norm{shape_.width,  shape_.epsilon, shape_.biases, shape_.norm_first,
+                         draw(dropout), floats(gain),   floats(sum),   floats(moments)};
+    in_blocks(rows, kBlock, 0, [&](float*, size_t begin, size_t end) {
+      cpu::normalize(norm, floats(stream), values(product.values), floats(product.bias), floats(shift),
+                     floats(out.stream), values(out.input), begin, end);
+    });
+    const auto back = [norm, rows, adds = product.values.defined(),
+                       kept = Tensors{gain, sum, moments}](const Tensors& outer) {
+      const Tensor of_stream = like(outer[0]);
+      const Tensor of_product = adds ? like(outer[1]) : Tensor();
+      const Tensors totals = in_blocks(rows, rows, 3 * norm.width, [&](float* own, size_t begin, size_t end) {
+                               cpu::normalize_back(norm, floats(outer[0]), values(outer[1]),
+                                                   floats(of_stream), values(of_product), own, begin, end);
+                             }).chunk(3, 1);
+      return Tensors{of_stream, of_product, totals[0], totals[1], totals[2]};
+    };
+    Backward::record({stream, product.values, product.bias, gain, shift}, {out.stream, out.input}, back);
+    return out;
+  }
+
+  Tensor activate(const Product& product, std::optional<neural::Activation> activation,
+                  float dropout) const override {
+    if (activation == neural::Activation::kGelu) return Operations::activate(product, activation, dropout);
+    using Kind = cpu::Activate::Kind;
+    const size_t rows = product.values.size(0);
+    const cpu::Activate how{
+        static_cast<size_t>(product.values.size(1)),
+        !activation ? Kind::kNone : (activation == neural::Activation::kRelu ? Kind::kRelu : Kind::kSwish),
+        draw(dropout), values(product.values), floats(product.bias)};
+    Tensor out = like(product.values);
+    in_blocks(rows, rows, 0,
+              [&](float*, size_t begin, size_t end) { cpu::activate(how, values(out), begin, end); });
+    Backward::record({product.values, product.bias}, {out}, [how, rows, product](const Tensors& outer) {
+      const Tensor inner = like(product.values);
+      return Tensors{inner, in_blocks(rows, rows, how.width, [&](float* bias, size_t begin, size_t end) {
+                       cpu::activate_back(how, values(outer[0]), values(inner), bias, begin, end);
+                     })};
+    });
+    return out;
+  }
+
+  Tensor attend(const Product& own, const Product& memory, const Pattern& pattern,
+                float dropout) const override {
+    const size_t width = shape_.heads_width();
+    const size_t count = pattern.queries.size() - 1;
+    const Projections in{own.values, memory.values};
+    std::vector<cpu::Attention> sentences;
+    std::vector<size_t> offsets{0};
+    for (size_t s = 0; s < count; ++s) {
+      const auto part = [&](size_t index, const Begins& begins) {
+        return in.heads(index, width, begins[s], floats(own.bias), floats(memory.bias));
+      };
+      const size_t queries = pattern.queries[s + 1] - pattern.queries[s];
+      const size_t keys = pattern.keys[s + 1] - pattern.keys[s];
+      sentences.push_back({shape_.heads, shape_.head_size, queries, keys, shape_.attention_scale,
+                           pattern.causal, floats(pattern.by_distance), shape_.reach, draw(dropout),
+                           part(0, pattern.queries), part(1, pattern.keys), part(2, pattern.keys), nullptr});
+      offsets.push_back(offsets.back() + shape_.heads * keys * cpu::padded(queries));
+    }
+    const Tensor weights = at::empty({static_cast<int64_t>(offsets.back())});
+    for (size_t s = 0; s < count; ++s) sentences[s].weights = floats(weights) + offsets[s];
+    // Sentences come by length, so each thread takes them from both ends.
+    const auto mixed = [count](size_t i) { return i % 2 == 0 ? i / 2 : count - 1 - i / 2; };
+    Tensor out = rows_like(own.values, width, pattern.queries);
+    in_blocks(count, 1, 0, [&](float*, size_t i, size_t) {
+      cpu::attend(sentences[mixed(i)], {values(out), pattern.queries[mixed(i)] * width, width, nullptr});
+    });
+    const auto back = [=, kept = Tensors{weights, own.bias, memory.bias}](const Tensors& outer) {
+      const int64_t columns = in.own.size(1);
+      const Projections inner{rows_like(in.own, columns, pattern.queries),
+                              in.memory.defined() ? rows_like(in.memory, 2 * width, pattern.keys) : Tensor()};
+      const Tensor biases = in_blocks(count, 1, 3 * width, [&](float* totals, size_t i, size_t) {
+        const size_t s = mixed(i);
+        const auto part = [&](size_t index, const Begins& begins) {
+          return inner.heads(index, width, begins[s], totals, totals + width);
+        };
+        cpu::attend_back(sentences[s], {values(outer[0]), pattern.queries[s] * width, width, nullptr},
+                         part(0, pattern.queries), part(1, pattern.keys), part(2, pattern.keys));
+      });
+      return Tensors{inner.own, biases.slice(1, 0, columns), inner.memory, biases.slice(1, columns)};
+    };
+    Backward::record({own.values, own.bias, memory.values, memory.bias}, {out}, back);
+    return out;
+  }
+
+  Loss score(const Product& logits, const Tensor& labels, float smoothing, float weight,
+             const Tensor& bias_gradient) const override {
+    const size_t rows = labels.size(0);
+    const cpu::Scores scores{static_cast<size_t>(logits.values.size(1)),
+                             smoothing,
+                             weight,
+                             values(logits.values),
+                             floats(logits.bias),
+                             labels.data_ptr<int64_t>()};
+    const Tensor totals =
+        in_blocks(rows, rows, cpu::kUnit + cpu::padded(scores.width),
+                  [&](float* own, size_t begin, size_t end) { cpu::score(scores, own, begin, end); })[0];
+    bias_gradient.add_(totals.narrow(0, cpu::kUnit, scores.width));
+    return {totals[0], totals[1]};
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Operations> fused_operations(const neural::Architecture& shape, at::ScalarType type) {
+  if ((shape.width | shape.head_size | shape.encoder_inner | shape.decoder_inner) % cpu::kUnit != 0)
+    return std::make_unique<Operations>(shape, type);
+  return std::make_unique<Fused>(shape, type);
+}
+
+bool cpu_has_bfloat16() { return cpu::has_bfloat16(); }
+
+}  // namespace termwise::training

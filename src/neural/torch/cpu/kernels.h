@@ -1,0 +1,95 @@
+// The kernels of the fused operations, forward and backward. Each is compiled for several instruction sets.
+// Widths are multiples of kUnit, except that of the logits.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace termwise::training::cpu {
+
+constexpr size_t kUnit = 16;
+
+// Floats, or bfloat16 if `half`. Null data stands for nothing.
+struct Values {
+  void* data = nullptr;
+  bool half = false;
+};
+
+// Whether an element is dropped follows from its index and the seed, so no mask is stored.
+struct Dropout {
+  float rate = 0;
+  uint32_t seed = 0;
+};
+
+struct Norm {
+  size_t width;
+  float epsilon;
+  bool centres;
+  bool keeps_sum;  // the stream that goes on is the sum, and not the normalised sum
+  Dropout dropout;
+  const float* gain;
+  float* sum;      // written forward, and read backward
+  float* moments;  // the same: each row's mean and inverse deviation
+};
+void normalize(const Norm& norm, const float* stream, Values product, const float* bias, const float* shift,
+               float* next_stream, Values input, size_t begin, size_t end);
+// Each array is a gradient. `totals` is added to: that of the bias, the gain and the shift.
+void normalize_back(const Norm& norm, const float* next_stream, Values input, float* stream, Values product,
+                    float* totals, size_t begin, size_t end);
+
+struct Activate {
+  enum class Kind : uint8_t { kNone, kRelu, kSwish };
+
+  size_t width;
+  Kind kind;
+  Dropout dropout;
+  Values product;
+  const float* bias;
+};
+void activate(const Activate& how, Values out, size_t begin, size_t end);
+void activate_back(const Activate& how, Values out, Values product, float* bias, size_t begin, size_t end);
+
+struct Scores {
+  size_t width;
+  float smoothing;
+  float weight;
+  Values logits;
+  const float* bias;
+  const int64_t* labels;
+};
+// `totals` is added to: the smoothed loss, the plain loss, and from kUnit on the padded gradient of the bias.
+void score(const Scores& scores, float* totals, size_t begin, size_t end);
+
+// Queries, keys or values: all heads side by side in each row.
+struct Heads {
+  Values values;
+  size_t first;  // the element at which the sentence's first row begins
+  size_t stride;
+  float* bias;
+};
+
+// Of one sentence.
+struct Attention {
+  size_t heads;
+  size_t head_size;
+  size_t queries;
+  size_t keys;
+  float scale;
+  bool causal;
+  const float* by_distance;  // may be null
+  size_t reach;
+  Dropout dropout;
+  Heads query;
+  Heads key;
+  Heads value;
+  float* weights;  // [head][key][padded(queries)]: written forward, and read backward
+};
+constexpr size_t padded(size_t size) { return (size + kUnit - 1) / kUnit * kUnit; }
+void attend(const Attention& attention, const Heads& out);
+// Each argument is a gradient. Those of the biases are added to.
+void attend_back(const Attention& attention, const Heads& out, const Heads& query, const Heads& key,
+                 const Heads& value);
+
+bool has_bfloat16();
+
+}  // namespace termwise::training::cpu

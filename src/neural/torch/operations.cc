@@ -1,0 +1,99 @@
+#include "operations.h"
+
+#include <ATen/Functions.h>
+#include <ATen/TensorOperators.h>
+
+namespace termwise::training {
+namespace {
+
+Tensor sum_of(const Product& product) {
+  return product.values + product.bias.to(product.values.scalar_type());
+}
+
+// Between stacked rows and a padded batch.
+struct Padding {
+  Tensor rows;    // [sentence][position]; a sentence's last row fills its end
+  Tensor is_own;  // [sentence][position]
+  Tensor places;  // [row]: in the flattened batch
+
+  Padding(const Begins& begins, at::Device device) {
+    const Tensor edges = at::tensor(begins, at::kInt).to(at::kLong).unsqueeze(1);
+    const Tensor ends = edges.slice(0, 1);
+    const Tensor firsts = edges.slice(0, 0, -1);
+    const Tensor wanted = firsts + at::arange((ends - firsts).max().item<int64_t>());
+    places = (wanted < ends).flatten().nonzero().flatten().to(device);
+    rows = at::minimum(wanted, ends - 1).to(device);
+    is_own = (wanted < ends).to(device);
+  }
+
+  // [sentence][head][position][dimension]
+  Tensor pad(const Tensor& values, int64_t heads) const {
+    return values.index_select(0, rows.flatten())
+        .view({rows.size(0), rows.size(1), heads, -1})
+        .transpose(1, 2);
+  }
+};
+
+}  // namespace
+
+State Operations::add_and_normalize(const Tensor& stream, const Product& product, const Tensor& gain,
+                                    const Tensor& shift, float dropout) const {
+  const Tensor sum = product.values.defined() ? stream + at::dropout(sum_of(product), dropout, true) : stream;
+  const Tensor normalized = shape_.biases
+                                ? at::layer_norm(sum, {shape_.width}, gain[0], shift[0], shape_.epsilon)
+                                : at::rms_norm(sum, {shape_.width}, gain[0], shape_.epsilon);
+  return {shape_.norm_first ? sum : normalized, normalized.to(type_)};
+}
+
+Tensor Operations::activate(const Product& product, std::optional<neural::Activation> activation,
+                            float dropout) const {
+  Tensor values = sum_of(product);
+  if (activation == neural::Activation::kRelu) values = at::relu(values);
+  if (activation == neural::Activation::kSwish) values = at::silu(values);
+  if (activation == neural::Activation::kGelu) values = at::gelu(values);
+  return at::dropout(values, dropout, true);
+}
+
+Tensor Operations::attend(const Product& own, const Product& memory, const Pattern& pattern,
+                          float dropout) const {
+  std::vector<Tensor> parts = sum_of(own).split(shape_.heads_width(), 1);
+  if (memory.values.defined()) {
+    for (const Tensor& part : sum_of(memory).split(shape_.heads_width(), 1)) parts.push_back(part);
+  }
+  const at::Device device = own.values.device();
+  const Padding queries(pattern.queries, device);
+  const Padding keys(pattern.keys, device);
+  // [query][key]
+  const Tensor distance =
+      at::arange(keys.rows.size(1), device) - at::arange(queries.rows.size(1), device).unsqueeze(1);
+  // [sentence][head][query][key]
+  Tensor allowed = keys.is_own.unsqueeze(1).unsqueeze(1);
+  if (pattern.causal) allowed = allowed & (distance <= 0);
+  Tensor bias = at::zeros({}, own.values.options());
+  if (pattern.by_distance.defined()) {
+    const Tensor rows = (distance + int64_t{shape_.reach}).clamp(0, int64_t{2} * shape_.reach);
+    bias = at::embedding(pattern.by_distance, rows).permute({2, 0, 1}).to(type_);
+  }
+  const Tensor attended = at::scaled_dot_product_attention(
+      queries.pad(parts[0], shape_.heads), keys.pad(parts[1], shape_.heads), keys.pad(parts[2], shape_.heads),
+      at::where(allowed, bias, -INFINITY).contiguous(), dropout, false, shape_.attention_scale);
+  const Tensor rows =
+      attended.transpose(1, 2).reshape({-1, shape_.heads_width()}).index_select(0, queries.places);
+  return at::constant_pad_nd(rows, {0, 0, 0, own.values.size(0) - rows.size(0)});
+}
+
+Loss Operations::score(const Product& logits, const Tensor& labels, float smoothing, float weight,
+                       const Tensor& bias_gradient) const {
+  const Tensor logs = at::log_softmax(logits.values + logits.bias, 1);
+  const Tensor counts = (labels >= 0).to(at::kFloat).unsqueeze(1);
+  const Tensor places = labels.clamp_min(0).unsqueeze(1);
+  const Tensor plain = -(logs.gather(1, places) * counts).sum();
+  const Tensor uniform = -(logs.mean(1, true) * counts).sum();
+  const Tensor gradient = logs.exp_().sub_(smoothing / static_cast<float>(logs.size(1)));
+  gradient.scatter_add_(1, places, counts * (smoothing - 1)).mul_(counts * weight);
+  bias_gradient.add_(gradient.sum(0));
+  logits.values.copy_(gradient);
+  return {(1 - smoothing) * plain + smoothing * uniform, plain};
+}
+
+}  // namespace termwise::training

@@ -1,0 +1,156 @@
+#include "pipeline/lessons.h"
+
+#include <algorithm>
+#include <atomic>
+#include <utility>
+
+#include "neural/plain/job.h"
+
+namespace termwise {
+namespace {
+
+using Kind = TermPlace::Kind;
+
+constexpr size_t kBlock = 256;
+constexpr size_t kBlocksAtOnce = 64;
+
+// Chances: that a pair is annotated, and that a term is followed by another.
+constexpr double kAnnotated = 0.5;
+constexpr double kOneMore = 0.5;
+// How a term's target is shown: as a stand-in, as a made-up word, as another pair's term, in its base form,
+// or as it stands.
+constexpr std::array kShownAs{0.04, 0.2, 0.06, 0.5, 0.2};
+
+// Glossaries list mostly single words.
+double weight_of(const TermPlace& place) {
+  if (place.kind != Kind::kPhrase) return place.kind == Kind::kEntry ? 2 : 0.3;
+  return 1.0 / (1 << 2 * std::min<ptrdiff_t>(std::ranges::count(place.base, ' '), 3));
+}
+
+// The start of one word, and the end of another.
+std::string splice(std::string_view first, std::string_view second, Random& random) {
+  const auto start = [&](std::string_view word) {
+    return first_chars(word, 1 + draw_below(random, count_chars(word)));
+  };
+  const std::string head(start(first));
+  return head + to_lower(second.substr(start(second).size()));
+}
+
+}  // namespace
+
+std::string Lessons::other_target(Random& random) const {
+  for (int tries = 0; tries < 8; ++tries) {
+    const TermPlaces& places = places_[draw_below(random, places_.size())];
+    if (places.empty()) continue;
+    const TermPlace& place = places[draw_below(random, places.size())];
+    if (place.kind != Kind::kProtected) return place.base.substr(place.base.rfind(' ') + 1);
+  }
+  return neural::stand_in(0);
+}
+
+Lessons::Use Lessons::vary(const TermPlace& place, std::string_view target, Random& random) const {
+  Use use{place, true};
+  std::string& shown = use.place.base;
+  const size_t way = place.kind == Kind::kProtected ? 0 : draw_weighted(random, kShownAs);
+  if (way == 0) {
+    shown = neural::stand_in(draw_below(random, draw_uniform(random) < 0.8 ? 4 : neural::kStandIns));
+  } else if (way <= 2) {
+    shown = other_target(random);
+    for (size_t parts = way == 1 ? 1 + draw_below(random, 3) : 0; parts > 0; --parts)
+      shown = splice(shown, other_target(random), random);
+    if (is_upper(first_char(place.target.in(target)))) shown = capitalize(shown);
+  } else {
+    use.replaces = false;
+    if (way == 4) shown = place.target.in(target);
+  }
+  return use;
+}
+
+std::vector<Lessons::Use> Lessons::choose(size_t pair, Random& random) const {
+  const TermPlaces& places = places_[pair];
+  std::vector<Use> uses;
+  if (!shape_.annotation.general) {
+    for (const TermPlace& place : places) {
+      if (place.kind == Kind::kEntry) uses.push_back({place});
+    }
+    return uses;
+  }
+  std::vector<double> weights;
+  for (const TermPlace& place : places) weights.push_back(weight_of(place));
+  for (double chance = kAnnotated; draw_uniform(random) < chance; chance = kOneMore) {
+    if (std::ranges::all_of(weights, [](double weight) { return weight == 0; })) break;
+    const TermPlace& place = places[draw_weighted(random, weights)];
+    // A model that is not shown the target cannot learn a made-up one.
+    if (shape_.annotation.target) uses.push_back(vary(place, pairs_[pair].target, random));
+    if (!shape_.annotation.target && place.kind != Kind::kProtected) uses.push_back({place});
+    for (size_t i = 0; i < places.size(); ++i) {
+      if (places[i].source.overlaps(place.source) || places[i].target.overlaps(place.target)) weights[i] = 0;
+    }
+  }
+  return uses;
+}
+
+void Lessons::add_example(const SegmentPair& pair, std::vector<Use> uses,
+                          std::vector<uint32_t>& words) const {
+  // Orders the uses by one side, and returns its text with the replacements made and the spans moved.
+  const auto rewrite = [&](std::string_view text, Span TermPlace::* side, const auto& is_replaced) {
+    std::ranges::sort(uses, {}, [&](const Use& use) { return (use.place.*side).begin; });
+    std::string result;
+    size_t at = 0;
+    for (Use& use : uses) {
+      Span& span = use.place.*side;
+      result += Span{std::exchange(at, span.end), span.begin}.in(text);
+      const std::string_view own = is_replaced(use) ? use.place.base : span.in(text);
+      span = {result.size(), result.size() + own.size()};
+      result += own;
+    }
+    return result += text.substr(at);
+  };
+  const neural::Annotator annotator(shape_, subwords_);
+  const std::string source_text = rewrite(pair.source, &TermPlace::source,
+                                          [](const Use& use) { return use.place.kind == Kind::kProtected; });
+  std::vector<neural::Mark> marks;
+  for (const Use& use : uses) marks.push_back({use.place.source, use.place.base});
+  neural::Source source;
+  source.add(prompt_);
+  annotator.read(source_text, marks, source);
+  source.add(std::array{subwords_.source_end()});
+
+  const std::string target_text =
+      rewrite(pair.target, &TermPlace::target, [](const Use& use) { return use.replaces; });
+  std::vector<Span> terms;
+  for (const Use& use : uses) terms.push_back(use.place.target);
+  neural::Pieces target = annotator.write(target_text, terms);
+  target.push_back(shape_.end);
+
+  words.push_back(source.pieces.size());
+  words.push_back(target.size());
+  for (size_t i = 0; i < source.pieces.size(); ++i)
+    words.push_back(source.pieces[i] | static_cast<uint32_t>(source.roles[i]) << neural::kRoleShift);
+  words.insert(words.end(), target.begin(), target.end());
+}
+
+double Lessons::write(const Path& path, Span range, size_t versions, uint64_t seed,
+                      const Progress& progress) const {
+  OutputFile file(path);
+  const size_t count = range.size() * versions;
+  std::atomic<size_t> annotated = 0;
+  for (size_t first = 0; first < count; first += kBlock * kBlocksAtOnce) {
+    progress(static_cast<double>(first) / static_cast<double>(count));
+    std::vector<std::vector<uint32_t>> blocks(kBlocksAtOnce);
+    parallel_blocks(std::min(count - first, kBlock * kBlocksAtOnce), kBlock, [&](size_t begin, size_t end) {
+      Random random(checksum(std::to_string(first + begin), seed));
+      for (size_t i = first + begin; i < first + end; ++i) {
+        const size_t pair = range.begin + i % range.size();
+        std::vector<Use> uses = choose(pair, random);
+        annotated += uses.empty() ? 0 : 1;
+        add_example(pairs_[pair], std::move(uses), blocks[begin / kBlock]);
+      }
+    });
+    for (const std::vector<uint32_t>& words : blocks) file.write(bytes_of(std::span(words)));
+  }
+  file.commit();
+  return static_cast<double>(annotated) / static_cast<double>(std::max<size_t>(count, 1));
+}
+
+}  // namespace termwise

@@ -1,0 +1,42 @@
+// Annotating the pairs of a corpus, and writing them as the token ids that a model learns from.
+//
+// The paper annotates each glossary term that both sides hold. For Annotation::general, each version of the
+// corpus gets other random phrases too, some with a made-up target, so that the model learns to follow any
+// glossary.
+#pragma once
+
+#include "base/random.h"
+#include "neural/annotation.h"
+#include "pipeline/term_places.h"
+
+namespace termwise {
+
+class Lessons {
+ public:
+  // There are places for each pair. All must outlive it.
+  Lessons(std::span<const SegmentPair> pairs, std::span<const TermPlaces> places,
+          const neural::Architecture& shape, const neural::Subwords& subwords, const neural::Pieces& prompt)
+      : pairs_(pairs), places_(places), shape_(shape), subwords_(subwords), prompt_(prompt) {}
+
+  // Writes the pairs in `range`, once for each version. Returns the share of them that are annotated.
+  double write(const Path& path, Span range, size_t versions, uint64_t seed, const Progress& progress) const;
+
+ private:
+  struct Use {
+    TermPlace place;        // its `base` is what the model is shown
+    bool replaces = false;  // that takes the place of the target, and of a protected source
+  };
+
+  std::vector<Use> choose(size_t pair, Random& random) const;
+  Use vary(const TermPlace& place, std::string_view target, Random& random) const;
+  std::string other_target(Random& random) const;
+  void add_example(const SegmentPair& pair, std::vector<Use> uses, std::vector<uint32_t>& words) const;
+
+  std::span<const SegmentPair> pairs_;
+  std::span<const TermPlaces> places_;
+  const neural::Architecture& shape_;
+  const neural::Subwords& subwords_;
+  const neural::Pieces& prompt_;
+};
+
+}  // namespace termwise
