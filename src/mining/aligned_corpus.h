@@ -42,13 +42,16 @@ class Side {
   std::string_view text(size_t pair, Range range) const { return span(pair, range).in(text(pair)); }
   // In their own case. A protected token is the name of its class.
   const Text& words() const { return words_; }
+  WordId id(size_t pair, size_t position) const { return words_.sentences[pair][position]; }
+  Words ids(size_t pair, Range range) const {
+    return words_.sentences[pair].subspan(range.begin, range.size());
+  }
   const std::string& word(size_t pair, size_t position) const {
-    return words_.vocabulary[words_.sentences[pair][position]];
+    return words_.vocabulary[id(pair, position)];
   }
   // Not punctuation, a particle, a protected token or a function word.
   bool is_content(size_t pair, size_t position) const {
-    return places_[pair][position].kind == TokenKind::kWord &&
-           !is_function_word_[words_.sentences[pair][position]];
+    return places_[pair][position].kind == TokenKind::kWord && !is_function_word_[id(pair, position)];
   }
 
  private:

@@ -15,10 +15,7 @@ constexpr size_t kExampleLength = 12;
 class Speller {
  public:
   Speller(const TaggedSide& side, Place place, bool is_name)
-      : side_(side),
-        place_(place),
-        is_name_(is_name),
-        words_(side.side.words().sentences[place.pair].subspan(place.range.begin, place.range.size())) {}
+      : side_(side), place_(place), is_name_(is_name), words_(side.side.ids(place.pair, place.range)) {}
 
   bool is_inflected() const { return !is_name_ && side_.lemmas.is_inflected(words_.back()); }
 

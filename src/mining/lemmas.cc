@@ -102,8 +102,7 @@ Lemmas::Lemmas(const Side& side, const Language& language)
 
 PhraseKey Lemmas::key(size_t pair, Range range) const {
   PhraseKey key = 0;
-  for (const WordId word : side_.words().sentences[pair].subspan(range.begin, range.size()))
-    key = key * words_[word].shift + words_[word].hash;
+  for (const WordId word : side_.ids(pair, range)) key = key * words_[word].shift + words_[word].hash;
   return key;
 }
 

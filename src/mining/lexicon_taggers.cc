@@ -88,21 +88,22 @@ class ChineseTagger : public LexiconTagger {
     return std::log(std::clamp(frequency, kRare, kEveryday) / kRare) / std::log(kEveryday / kRare);
   }
 
+  // A lone character is what the tokenizer leaves of a word that it does not know: 套接字 超 时.
   bool cuts_word(Place place) const override {
     const auto [pair, range] = place;
-    const auto joins = [&](size_t edge) {
-      if (edge == 0 || edge == side().length(pair)) return false;
-      const auto frequency = [&](size_t begin, size_t end) {
-        return lexicon_.find(side().text(pair, range_of(begin, end))).frequency;
-      };
-      // A lone character is what the tokenizer leaves of a word that it does not know.
-      const size_t inside = edge == range.begin ? edge : edge - 1;
-      return count_chars(side().word(pair, inside)) == 1 &&
-             frequency(edge - 1, edge + 1) > frequency(range.begin, range.end) &&
-             (range.size() == 1 ||
-              frequency(edge == range.begin ? edge : edge - 2, edge == range.begin ? edge + 2 : edge) == 0);
+    const auto frequency = [&](size_t begin, size_t end) {
+      return lexicon_.find(side().text(pair, range_of(begin, end))).frequency;
     };
-    return joins(range.begin) || joins(range.end);
+    const auto belongs_outside = [&](size_t position, size_t inside, size_t outside) {
+      if (outside >= side().length(pair) || count_chars(side().word(pair, position)) > 1) return false;
+      const auto with = [&](size_t other) {
+        return frequency(std::min(position, other), std::max(position, other) + 1);
+      };
+      return with(outside) > frequency(range.begin, range.end) && (range.size() == 1 || with(inside) == 0);
+    };
+    const size_t first = range.begin;
+    const size_t last = range.end - 1;
+    return belongs_outside(first, first + 1, first - 1) || belongs_outside(last, last - 1, last + 1);
   }
 
  private:

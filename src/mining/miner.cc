@@ -58,8 +58,7 @@ double neighbour_share(const TaggedSide& side, std::span<const Place> places, in
 // Neither a piece of a longer phrase, nor code.
 bool is_whole(const TaggedSide& side, std::span<const Place> places) {
   const auto is_flawed = [&](Place place) {
-    const Words words =
-        side.side.words().sentences[place.pair].subspan(place.range.begin, place.range.size());
+    const Words words = side.side.ids(place.pair, place.range);
     return opens_compound(side.side, place.pair, place.range) || side.tagger->cuts_word(place) ||
            std::ranges::any_of(words, [&](WordId word) { return side.lemmas.is_code(word); });
   };
@@ -156,7 +155,8 @@ class Candidate {
 
 std::vector<MinedTerm> mine(const TaggedCorpus& corpus, const MiningCriteria& criteria,
                             const Progress& progress) {
-  const PhraseTable table(corpus.aligned, corpus.source.lemmas, corpus.target.lemmas, criteria.min_count);
+  const PhraseTable table(corpus.aligned, corpus.languages, corpus.source.lemmas, corpus.target.lemmas,
+                          criteria.min_count);
   std::vector<std::optional<MinedTerm>> proposals(table.size());
   parallel_for(table.size(), [&](size_t phrase) {
     if (const std::vector<Translation> translations = table.translations(phrase); !translations.empty())

@@ -6,6 +6,9 @@
 namespace termwise::mining {
 namespace {
 
+// In characters.
+constexpr size_t kShortestCompound = 9;
+
 template <class Visit>
 void each_candidate(const Side& side, const Visit& visit) {
   for (size_t pair = 0; pair < side.size(); ++pair) {
@@ -17,20 +20,38 @@ void each_candidate(const Side& side, const Visit& visit) {
   }
 }
 
-// Articles and prepositions are often linked to the noun beside them, and are no part of its translation.
-Range aligned_target(const AlignedCorpus& corpus, size_t pair, Range source) {
+// The aligner often links a compound to only one of the words that translate it.
+bool may_be_compound(const Side& side, const Language& language, size_t pair, Range range) {
+  return range.size() == 1 && count_chars(side.word(pair, range.begin)) >= kShortestCompound &&
+         language.has("compounds");
+}
+
+Range aligned_target(const AlignedCorpus& corpus, const LanguagePair& languages, size_t pair, Range source) {
   const Side& side = corpus.target();
-  Range target = project(corpus.links(pair), source).value_or(Range());
+  const std::span<const align::Link> links = corpus.links(pair);
+  Range target = project(links, source).value_or(Range());
+  // Articles and prepositions are often linked to the noun beside them, and are no part of its translation.
   while (target.size() > 0 && !side.is_content(pair, target.begin)) ++target.begin;
   while (target.size() > 0 && !side.is_content(pair, target.end - 1)) --target.end;
+  if (target.size() == 0) return {};
+  if (target.size() == 1 && may_be_compound(corpus.source(), languages.source, pair, source)) {
+    const auto is_left_out = [&](size_t position) {
+      return position < side.length(pair) && side.is_content(pair, position) &&
+             std::ranges::count(links, position, &align::Link::target) == 0;
+    };
+    if (is_left_out(target.begin - size_t{1})) {
+      --target.begin;
+    } else if (is_left_out(target.end)) {
+      ++target.end;
+    }
+  }
   const auto is_translated = [&](size_t position) {
-    return std::ranges::any_of(corpus.links(pair), [&](align::Link link) {
-      return link.source == position && target.holds(link.target);
-    });
+    return std::ranges::any_of(
+        links, [&](align::Link link) { return link.source == position && target.holds(link.target); });
   };
-  return is_translated(source.begin) && is_translated(source.end - 1) && is_candidate(side, pair, target)
-             ? target
-             : Range();
+  const bool is_covered = (is_translated(source.begin) && is_translated(source.end - 1)) ||
+                          (source.size() == 2 && may_be_compound(side, languages.target, pair, target));
+  return is_covered && is_candidate(side, pair, target) ? target : Range();
 }
 
 }  // namespace
@@ -53,14 +74,14 @@ bool is_candidate(const Side& side, size_t pair, Range range) {
   return true;
 }
 
-PhraseTable::PhraseTable(const AlignedCorpus& corpus, const Lemmas& source, const Lemmas& target,
-                         size_t min_count)
+PhraseTable::PhraseTable(const AlignedCorpus& corpus, const LanguagePair& languages, const Lemmas& source,
+                         const Lemmas& target, size_t min_count)
     : target_(target) {
   HashMap<PhraseKey, uint32_t> counts;
   each_candidate(corpus.source(), [&](size_t pair, Range range) { ++counts[source.key(pair, range)]; });
   HashMap<PhraseKey, uint32_t> numbers;
   each_candidate(corpus.source(), [&](size_t pair, Range range) {
-    const Range aligned = aligned_target(corpus, pair, range);
+    const Range aligned = aligned_target(corpus, languages, pair, range);
     if (aligned.size() > 0) ++target_counts_[target.key(pair, aligned)];
     const PhraseKey key = source.key(pair, range);
     if (counts[key] < min_count) return;

@@ -36,7 +36,8 @@ struct Translation {
 class PhraseTable {
  public:
   // Holds the source phrases that occur at least `min_count` times. The lemmas of the target must outlive it.
-  PhraseTable(const AlignedCorpus& corpus, const Lemmas& source, const Lemmas& target, size_t min_count);
+  PhraseTable(const AlignedCorpus& corpus, const LanguagePair& languages, const Lemmas& source,
+              const Lemmas& target, size_t min_count);
 
   // Phrases are numbered in the order of their first occurrence.
   size_t size() const { return occurrences_.size(); }

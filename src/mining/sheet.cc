@@ -1,5 +1,6 @@
 #include "mining/sheet.h"
 
+#include "base/fail.h"
 #include "base/strings.h"
 #include "text/unicode.h"
 
@@ -26,10 +27,17 @@ std::string in_quotes(const std::string& cell) {
   return text + '"';
 }
 
+char delimiter_for(const Path& path) {
+  const std::string extension = to_lower(path.extension().string());
+  if (contains(split_words(".xlsx .xls .ods .tbx .tmx .json .gz .xz .zip"), extension))
+    fail<UsageError>("{}: cannot write {} files; end the name in .csv or .tsv, which spreadsheets open",
+                     path.string(), extension);
+  return extension == ".csv" ? ',' : '\t';
+}
+
 }  // namespace
 
-Sheet::Sheet(const Path& path)
-    : file_(path), delimiter_(to_lower(path.extension().string()) == ".csv" ? ',' : '\t') {
+Sheet::Sheet(const Path& path) : delimiter_(delimiter_for(path)), file_(path) {
   if (path != "-") file_.write("\uFEFF");
 }
 

@@ -19,8 +19,8 @@ class Sheet {
   void commit() { file_.commit(); }
 
  private:
-  OutputFile file_;
   char delimiter_;
+  OutputFile file_;
 };
 
 }  // namespace termwise::mining

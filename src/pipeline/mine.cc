@@ -47,8 +47,22 @@ std::vector<SegmentPair> read_pairs(const MineOptions& options, const LanguagePa
   return std::move(data.corpus);
 }
 
-MineResult mine_on_threads(const MineOptions& options) {
+void check_paths(const MineOptions& options) {
   if (options.corpora.empty()) fail<UsageError>("there is no corpus to mine; name at least one");
+  if (options.entities == options.out)
+    fail<UsageError>("{}: the glossary and the names need a file each; name two", options.out.string());
+  for (const Path& output : {options.out, options.entities.value_or("-")}) {
+    std::error_code absent;
+    const auto is_output = [&](const Path& corpus) {
+      return std::filesystem::equivalent(corpus, output, absent);
+    };
+    if (std::ranges::any_of(options.corpora, is_output))
+      fail<UsageError>("{}: this would replace the corpus; name another file to write", output.string());
+  }
+}
+
+MineResult mine_on_threads(const MineOptions& options) {
+  check_paths(options);
   const LanguagePair languages{korean::analysed(Language(options.from)),
                                korean::analysed(Language(options.to))};
   const auto stage = [&](const std::string& name) {
