@@ -10,7 +10,7 @@ from harness import Bench, row
 # The pairs to label for each language pair. The miner's thresholds were chosen on the samples of other seeds.
 SAMPLES = {("zh", "en"): 200, ("en", "de"): 100, ("ko", "en"): 100}
 NAMES_SAMPLE = 100
-SEED = 100
+SEED = 101
 REFERENCE_TAGGER = "dslim/bert-base-NER"
 REFERENCE_SENTENCES = 300
 
@@ -25,12 +25,12 @@ def print_sample(title: str, items: list[str], size: int) -> None:
     print(f"{title}, to label:", *(f"{i}\t{item}" for i, item in enumerate(sample, 1)), sep="\n", file=sys.stderr)
 
 
-def reference_agreement(names: list[dict[str, str]]) -> str:
+def reference_agreement(names: Path) -> str:
     """How many names a neural tagger also finds, each in the sentence that is given as its example."""
     from transformers import pipeline
 
     tagger = pipeline("token-classification", model=REFERENCE_TAGGER, aggregation_strategy="first")
-    shown = [name for name in names if name["name"] in name["example"]]
+    shown = [name for name in read_sheet(names) if name["name"] in name["example"]]
     exact = overlapping = 0
     for name in Random(SEED).sample(shown, REFERENCE_SENTENCES):
         begin = name["example"].index(name["name"])
@@ -61,7 +61,7 @@ def mining(bench: Bench) -> None:
             "score", f"{test}.{target}", "--source", f"{test}.{source}", *languages, "--glossary", glossary
         )
         row(f"mining {pair}, test references", "Termwise", success.output.strip())
-        if source == "en":
-            row(f"mining {pair}, names found by both", REFERENCE_TAGGER, reference_agreement(names))
         print_sample(f"{pair} pairs", [f"{entry[source]}\t{entry[target]}" for entry in entries], size)
         print_sample(f"{source} names", [f"{name['name']}\t{name['example']}" for name in names], NAMES_SAMPLE)
+    # Last, as a program that is started after this would inherit its peak memory.
+    row("mining en-de, names found by both", REFERENCE_TAGGER, reference_agreement(bench.work / "en-de.names.tsv"))

@@ -2,6 +2,8 @@
 
 #include <map>
 
+#include "glossary/dictionary.h"
+
 namespace termwise::mining {
 namespace {
 
@@ -38,9 +40,7 @@ class Speller {
 
   std::string text(bool as_singular) const {
     std::string text(side_.side.text(place_.pair, place_.range));
-    // Where adjectives agree with a noun, its ending cannot change alone.
-    if (as_singular && is_inflected() && side_.language.has("dictionary") &&
-        !any_char(word(words_.size() - 1), is_upper)) {
+    if (as_singular && can_be_singular()) {
       const std::string& last = word(words_.size() - 1);
       text.replace(text.size() - last.size(), last.size(), side_.lemmas.base(words_.back()));
     }
@@ -54,6 +54,17 @@ class Speller {
   }
 
  private:
+  // Not "list of strings", nor a plural that only the corpus vouches for. Without a dictionary there is no telling.
+  bool can_be_singular() const {
+    const Dictionary* dictionary = Dictionary::of(side_.language);
+    const std::string& last = word(words_.size() - 1);
+    if (!is_inflected() || dictionary == nullptr || any_char(last, is_upper) || !dictionary->has(last)) return false;
+    for (size_t i = 0; i < words_.size(); ++i) {
+      if (side_.language.lists("noun-links", word(i))) return false;
+    }
+    return true;
+  }
+
   const std::string& word(size_t i) const { return side_.side.words().vocabulary[words_[i]]; }
 
   const TaggedSide& side_;
@@ -75,8 +86,7 @@ Citation cite(const TaggedCorpus& corpus, const Translation& translation, bool i
   for (const Occurrence& at : translation.occurrences) {
     const Speller source(corpus.source, {at.pair, at.source}, is_name);
     const Speller target(corpus.target, {at.pair, at.target}, is_name);
-    const bool as_singular =
-        may_be_singular && !(corpus.languages.source.has("dictionary") ? target : source).is_inflected();
+    const bool as_singular = may_be_singular && source.text(false) != target.text(false) && !(corpus.languages.source.has("dictionary") ? target : source).is_inflected();
     Support& support = spellings[{source.text(as_singular), target.text(as_singular)}];
     support.weight += source.weight() * target.weight();
     const size_t length = corpus.source.side.length(at.pair);

@@ -1,22 +1,42 @@
 #include "mining/tagged_corpus.h"
 
+#include "mining/phrase_table.h"
+
 namespace termwise::mining {
 namespace {
 
 using LinkEnd = uint16_t align::Link::*;
 
-void keep_confirmed_names(const AlignedCorpus& corpus, TaggedSide& side, LinkEnd here,
-                          const TaggedSide& other, LinkEnd there) {
+// The whole of a name that is linked to one of the other language's. A lexicon often knows only a piece: the
+// 西伯 of 西伯克郡, "West Berkshire".
+std::optional<Range> confirm(const AlignedCorpus& corpus, size_t pair, Range name, const Side& side, LinkEnd here,
+                             std::span<const Range> twins, LinkEnd there) {
+  for (const Range twin : twins) {
+    const auto is_linked = [&](Range range) {
+      return std::ranges::any_of(corpus.links(pair), [&](align::Link link) { return range.holds(link.*here) && twin.holds(link.*there); });
+    };
+    const auto belongs = [&](size_t position) {
+      return position < side.length(pair) && side.is_content(pair, position) && is_linked(range_of(position, position + 1));
+    };
+    if (!is_linked(name)) continue;
+    size_t begin = name.begin;
+    size_t end = name.end;
+    while (belongs(begin - 1) || (belongs(begin - 2) && joins_words(side, pair, begin - 1))) --begin;
+    while (belongs(end) || (belongs(end + 1) && joins_words(side, pair, end))) ++end;
+    return range_of(begin, end);
+  }
+  return std::nullopt;
+}
+
+void keep_confirmed_names(const AlignedCorpus& corpus, TaggedSide& side, LinkEnd here, const TaggedSide& other, LinkEnd there) {
   if (side.tagger->finds_all_names() || !other.tagger->finds_all_names()) return;
   Rows<Range> kept;
   for (size_t pair = 0; pair < corpus.size(); ++pair) {
     std::vector<Range> names;
-    std::ranges::copy_if(side.names[pair], std::back_inserter(names), [&](Range name) {
-      return std::ranges::any_of(corpus.links(pair), [&](align::Link link) {
-        return name.holds(link.*here) &&
-               std::ranges::any_of(other.names[pair], [&](Range twin) { return twin.holds(link.*there); });
-      });
-    });
+    for (const Range name : side.names[pair]) {
+      const std::optional<Range> whole = confirm(corpus, pair, name, side.side, here, other.names[pair], there);
+      if (whole && (names.empty() || names.back().end <= whole->begin)) names.push_back(*whole);
+    }
     kept.add(names);
   }
   side.names = std::move(kept);
