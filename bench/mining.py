@@ -10,7 +10,7 @@ from harness import Bench, row
 # The pairs to label for each language pair. The miner's thresholds were chosen on the samples of other seeds.
 SAMPLES = {("zh", "en"): 200, ("en", "de"): 100, ("ko", "en"): 100}
 NAMES_SAMPLE = 100
-SEED = 101
+SEED = 103
 REFERENCE_TAGGER = "dslim/bert-base-NER"
 REFERENCE_SENTENCES = 300
 

@@ -62,6 +62,8 @@ class CapitalNamesTagger : public Tagger {
  private:
   bool may_be_noun(size_t pair, size_t position) const {
     const UseCounts& uses = usage_.counts(pair, position);
+    // "Allows" only looks like a plural.
+    if (uses.verb > kVerbShare * uses.all && uses.singular < kRareShare * uses.all) return false;
     return !usage_.traits(pair, position).is_no_noun &&
            (uses.head >= kRareShare * uses.all || names_.is_proper(pair, position));
   }

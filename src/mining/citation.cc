@@ -19,8 +19,6 @@ class Speller {
   Speller(const TaggedSide& side, Place place, bool is_name)
       : side_(side), place_(place), is_name_(is_name), words_(side.side.ids(place.pair, place.range)) {}
 
-  bool is_inflected() const { return !is_name_ && side_.lemmas.is_inflected(words_.back()); }
-
   double weight() const {
     if (opens_compound(side_.side, place_.pair, place_.range)) return 0;
     double weight = is_inflected() ? kOtherFormWeight : 1;
@@ -54,17 +52,22 @@ class Speller {
   }
 
  private:
-  // Not "list of strings", nor a plural that only the corpus vouches for. Without a dictionary there is no telling.
+  // Not "list of strings", nor a plural that only the corpus vouches for. Without a dictionary there is no
+  // telling.
   bool can_be_singular() const {
     const Dictionary* dictionary = Dictionary::of(side_.language);
     const std::string& last = word(words_.size() - 1);
-    if (!is_inflected() || dictionary == nullptr || any_char(last, is_upper) || !dictionary->has(last)) return false;
+    if (!is_inflected() || dictionary == nullptr || any_char(last, is_upper) || !dictionary->has(last))
+      return false;
+    // An irregular plural may have a meaning of its own, as "media" has.
+    if (!last.ends_with('s') || last.ends_with("ves")) return false;
     for (size_t i = 0; i < words_.size(); ++i) {
       if (side_.language.lists("noun-links", word(i))) return false;
     }
     return true;
   }
 
+  bool is_inflected() const { return !is_name_ && side_.lemmas.is_inflected(words_.back()); }
   const std::string& word(size_t i) const { return side_.side.words().vocabulary[words_[i]]; }
 
   const TaggedSide& side_;
@@ -82,11 +85,17 @@ Citation cite(const TaggedCorpus& corpus, const Translation& translation, bool i
     size_t misfit = SIZE_MAX;  // of the example's length
   };
   std::map<std::pair<std::string, std::string>, Support> spellings;
-  const bool may_be_singular = translation.occurrences.size() < kPluralOnlyCount;
+  // One side can change its number alone only if the other does not show it.
+  const auto shows_number = [](const Language& language) {
+    return !language.has("invariant") && !language.has("particles");
+  };
+  const bool may_be_singular =
+      translation.occurrences.size() < kPluralOnlyCount &&
+      !(shows_number(corpus.languages.source) && shows_number(corpus.languages.target));
   for (const Occurrence& at : translation.occurrences) {
     const Speller source(corpus.source, {at.pair, at.source}, is_name);
     const Speller target(corpus.target, {at.pair, at.target}, is_name);
-    const bool as_singular = may_be_singular && source.text(false) != target.text(false) && !(corpus.languages.source.has("dictionary") ? target : source).is_inflected();
+    const bool as_singular = may_be_singular && source.text(false) != target.text(false);
     Support& support = spellings[{source.text(as_singular), target.text(as_singular)}];
     support.weight += source.weight() * target.weight();
     const size_t length = corpus.source.side.length(at.pair);

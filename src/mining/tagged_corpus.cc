@@ -7,34 +7,54 @@ namespace {
 
 using LinkEnd = uint16_t align::Link::*;
 
+// Whether neither a space nor a change of script divides a token from the one before it.
+bool continues_word(const Side& side, size_t pair, size_t position) {
+  return side.token(pair, position - 1).end == side.token(pair, position).begin &&
+         !has_case(last_char(side.word(pair, position - 1))) &&
+         !has_case(first_char(side.word(pair, position)));
+}
+
 // The whole of a name that is linked to one of the other language's. A lexicon often knows only a piece: the
 // 西伯 of 西伯克郡, "West Berkshire".
-std::optional<Range> confirm(const AlignedCorpus& corpus, size_t pair, Range name, const Side& side, LinkEnd here,
-                             std::span<const Range> twins, LinkEnd there) {
+std::optional<Range> confirm(const AlignedCorpus& corpus, size_t pair, Range name, const Side& side,
+                             LinkEnd here, std::span<const Range> twins, LinkEnd there) {
   for (const Range twin : twins) {
     const auto is_linked = [&](Range range) {
-      return std::ranges::any_of(corpus.links(pair), [&](align::Link link) { return range.holds(link.*here) && twin.holds(link.*there); });
+      return std::ranges::any_of(corpus.links(pair), [&](align::Link link) {
+        return range.holds(link.*here) && twin.holds(link.*there);
+      });
     };
     const auto belongs = [&](size_t position) {
-      return position < side.length(pair) && side.is_content(pair, position) && is_linked(range_of(position, position + 1));
+      return position < side.length(pair) && side.is_content(pair, position) &&
+             is_linked(range_of(position, position + 1));
     };
     if (!is_linked(name)) continue;
-    size_t begin = name.begin;
-    size_t end = name.end;
-    while (belongs(begin - 1) || (belongs(begin - 2) && joins_words(side, pair, begin - 1))) --begin;
-    while (belongs(end) || (belongs(end + 1) && joins_words(side, pair, end))) ++end;
-    return range_of(begin, end);
+    for (size_t begin = name.begin, end = name.end;;) {
+      if (belongs(begin - 1) && continues_word(side, pair, begin)) {
+        --begin;
+      } else if (belongs(begin - 2) && joins_words(side, pair, begin - 1)) {
+        begin -= 2;
+      } else if (belongs(end) && continues_word(side, pair, end)) {
+        ++end;
+      } else if (belongs(end + 1) && joins_words(side, pair, end)) {
+        end += 2;
+      } else {
+        return range_of(begin, end);
+      }
+    }
   }
   return std::nullopt;
 }
 
-void keep_confirmed_names(const AlignedCorpus& corpus, TaggedSide& side, LinkEnd here, const TaggedSide& other, LinkEnd there) {
+void keep_confirmed_names(const AlignedCorpus& corpus, TaggedSide& side, LinkEnd here,
+                          const TaggedSide& other, LinkEnd there) {
   if (side.tagger->finds_all_names() || !other.tagger->finds_all_names()) return;
   Rows<Range> kept;
   for (size_t pair = 0; pair < corpus.size(); ++pair) {
     std::vector<Range> names;
     for (const Range name : side.names[pair]) {
-      const std::optional<Range> whole = confirm(corpus, pair, name, side.side, here, other.names[pair], there);
+      const std::optional<Range> whole =
+          confirm(corpus, pair, name, side.side, here, other.names[pair], there);
       if (whole && (names.empty() || names.back().end <= whole->begin)) names.push_back(*whole);
     }
     kept.add(names);

@@ -88,6 +88,7 @@ void WordUsage::count(size_t pair) {
     counts.upper += has_capital && !heading && is_inside_sentence(pair, i);
     counts.counted += is_one_of_many || lemmas_.is_inflected(side_.id(pair, i));
     counts.head += ends_noun_phrase(place);
+    counts.singular += ends_noun_phrase(place) && !lemmas_.is_inflected(side_.id(pair, i));
     counts.verb += looks_like_verb(place);
   }
 }

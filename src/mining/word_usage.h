@@ -26,9 +26,10 @@ struct WordTraits {
 struct UseCounts {
   double all = 0;
   double lower = 0;
-  double upper = 0;    // inside a sentence that is not a heading
-  double counted = 0;  // in the plural, or after an indefinite article
-  double head = 0;     // at the end of a noun phrase
+  double upper = 0;     // inside a sentence that is not a heading
+  double counted = 0;   // in the plural, or after an indefinite article
+  double head = 0;      // at the end of a noun phrase
+  double singular = 0;  // the same, in its base form
   double verb = 0;
 };
 

@@ -190,6 +190,21 @@ TEST(Taggers, FindChineseAndKoreanNames) {
               UnorderedElementsAre("서울", "Debian", "프랑스"));
 }
 
+TEST(Taggers, TheTranslationCompletesNamesAndRejectsCommonWords) {
+  std::vector<SegmentPair> pairs;
+  for (const auto& [source, target] : {std::pair("工厂", "factory"), {"银行", "bank"}, {"学校", "school"}}) {
+    pairs.push_back({fmt::format("Hewlett-Packard {}", source), fmt::format("Hewlett-Packard {}", target)});
+    // jieba lists 令牌 as a name.
+    pairs.push_back({fmt::format("{}令牌", source), fmt::format("{} token", target)});
+    pairs.push_back({source, target});
+  }
+  const LanguagePair languages = languages_of("zh", "en");
+  const AlignedCorpus aligned(pairs, languages);
+  const std::vector<Name> names = list_names(TaggedCorpus(aligned, languages));
+  ASSERT_EQ(names.size(), 1);
+  EXPECT_EQ(names[0].text, "Hewlett-Packard");
+}
+
 TEST(CodeWords, AreToldFromNames) {
   const Dictionary& english = *Dictionary::of(Language("en"));
   for (const char* word : {"os.path", "makeLogRecord", "QuerySet", "COUNTIFS"})
