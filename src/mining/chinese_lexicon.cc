@@ -6,7 +6,7 @@
 namespace termwise::mining {
 namespace {
 
-const Path& existing(const Path& path) {
+Path existing(const Path& path) {
   if (!std::filesystem::exists(path))
     fail("{}: the Chinese lexicon is missing; ./run build installs it", path.string());
   return path;
