@@ -25,7 +25,8 @@ constexpr uint32_t kRoleShift = 30;
 enum class Method : uint8_t {
   kPaper,      // Adam, at a rate that falls with the root of the update
   kQuick,      // Muon for the matrices and Adam for the rest, at a rate that falls to zero
-  kFineTuning  // Adam, at a rate that falls to zero and is relative to each matrix's size
+  kFineTuning  // Adam, at a rate that falls to zero and is relative to each matrix's size; of the table, only
+               // the tags learn
 };
 
 // Stored as it is.
@@ -48,7 +49,7 @@ struct Job {
   float clip = 0;   // the greatest norm of a gradient
   float decay = 0;  // times the rate, the share by which a weight shrinks, or returns to where it started
   Method method = Method::kQuick;
-  bool mixed_precision = true;  // where the device has bfloat16
+  bool mixed_precision = true;  // products in bfloat16, or on a CPU without it in 16-bit integers
   uint64_t seed = 1;
 };
 

@@ -67,9 +67,10 @@ class Layout {
   using Use = Region::Use;
 
   Region add(size_t rows, size_t columns, Use use) {
-    regions.push_back({regions.size(), size, rows, columns, use});
-    size += rows * columns;
-    return regions.back();
+    const Region region{regions.size(), size, rows, columns, use};
+    regions.resize(region.index + 1, region);
+    size += region.size();
+    return region;
   }
   Region bias(size_t count) { return add(1, count, shape_.biases ? Use::kBias : Use::kFixed); }
   Affine norm() { return {add(1, shape_.width, Use::kGain), bias(shape_.width)}; }

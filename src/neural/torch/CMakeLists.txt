@@ -16,10 +16,10 @@ target_link_libraries(termwise_training PUBLIC ${TORCH_LIBRARIES})
 find_package(hwy QUIET)
 find_package(OpenMP QUIET)
 if(hwy_FOUND AND OpenMP_CXX_FOUND)
-  target_sources(termwise_training PRIVATE cpu/attention.cc cpu/fused.cc cpu/rows.cc)
+  target_sources(termwise_training PRIVATE cpu/attention.cc cpu/fused.cc cpu/product.cc cpu/rows.cc)
   target_link_libraries(termwise_training PUBLIC hwy::hwy OpenMP::OpenMP_CXX)
   target_compile_definitions(termwise_training PUBLIC TERMWISE_FUSED PRIVATE
-    "HWY_DISABLED_TARGETS=(HWY_AVX10_2|HWY_AVX3_SPR|HWY_AVX3_DL|HWY_SSE4|HWY_SSSE3|HWY_ALL_SVE|HWY_RVV)")
+    "HWY_DISABLED_TARGETS=(HWY_AVX10_2|HWY_AVX3_SPR|HWY_SSE4|HWY_SSSE3|HWY_ALL_SVE|HWY_RVV)")
 endif()
 
 add_executable(termwise-train main.cc)

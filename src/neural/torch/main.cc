@@ -85,9 +85,8 @@ size_t target_pieces(const std::vector<Batch>& batches) {
 
 std::unique_ptr<Operations> operations_for(const neural::Job& job, at::Device device) {
 #ifdef TERMWISE_FUSED
-  if (device.is_cpu())
-    return fused_operations(job.shape,
-                            job.mixed_precision && cpu_has_bfloat16() ? at::kBFloat16 : at::kFloat);
+  const Precision mixed = cpu_has_bfloat16() ? Precision::kBFloat16 : Precision::kInt16;
+  if (device.is_cpu()) return fused_operations(job.shape, job.mixed_precision ? mixed : Precision::kFloat32);
 #endif
   return std::make_unique<Operations>(job.shape,
                                       job.mixed_precision && device.is_cuda() ? at::kBFloat16 : at::kFloat);
@@ -96,11 +95,12 @@ std::unique_ptr<Operations> operations_for(const neural::Job& job, at::Device de
 // Operations a second, in matrix products.
 double speed_of(at::Device device) {
   const int64_t size = device.is_cpu() ? 512 : 4096;
-  const Tensor matrix = at::ones({size, size}, at::device(device).dtype(operations_for({}, device)->type()));
+  const std::unique_ptr<Operations> operations = operations_for({}, device);
+  const Tensor matrix = at::ones({size, size}, at::device(device).dtype(operations->type()));
   double least = INFINITY;
   for (int i = 0; i < 8; ++i) {
     const Clock::time_point start = Clock::now();
-    matrix.mm(matrix)[0][0].item<float>();
+    operations->multiply(matrix, matrix)[0][0].item<float>();
     least = std::min(least, std::chrono::duration<double>(Clock::now() - start).count());
   }
   return 2 * std::pow(size, 3) / least;

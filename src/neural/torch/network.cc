@@ -74,16 +74,21 @@ class Network::Pass {
     const Tensor labels = on_device(target_.extras);
     const Tensor gradient = at::empty_like(states_);
     const int64_t step = states_.is_cpu() ? kScoredRowsOnCpu : kScoredRowsOnGpu;
+    const int64_t first_learnt =
+        network_.job_.method == neural::Method::kFineTuning ? shape_.tag(neural::Tag::kStart) : 0;
     Loss total{at::zeros({}, network_.values_.options()), at::zeros({}, network_.values_.options())};
     for (int64_t row = 0; row < states_.size(0); row += step) {
       const Tensor states = states_.slice(0, row, row + step);
-      const Product logits{states.mm(table.t()), view_of(network_.values_, layout_.output_bias)};
+      const Product logits{operations_.multiply(states, table.t()),
+                           view_of(network_.values_, layout_.output_bias)};
       const Loss loss = operations_.score(logits, labels.slice(0, row, row + step), network_.job_.smoothing,
                                           weight, view_of(network_.gradients_, layout_.output_bias));
       total = {total.smoothed + loss.smoothed, total.plain + loss.plain};
       if (!learns_) continue;
-      gradient.slice(0, row, row + step).copy_(logits.values.mm(table));
-      outputs(network_.gradients_).add_(logits.values.t().mm(states).to(at::kFloat));
+      gradient.slice(0, row, row + step).copy_(operations_.multiply(logits.values, table));
+      outputs(network_.gradients_)
+          .slice(0, first_learnt)
+          .add_(operations_.multiply(logits.values.slice(1, first_learnt).t(), states).to(at::kFloat));
     }
     if (!learns_) return total;
     states_.backward(gradient);
@@ -118,7 +123,7 @@ class Network::Pass {
   }
 
   Product multiply(const Tensor& input, const Layout::Affine& linear) {
-    return {input.mm(use(linear.weight).t()), use(linear.bias)};
+    return {operations_.multiply(input, use(linear.weight).t()), use(linear.bias)};
   }
 
   Tensor embed(const Rows& rows, bool is_source) {

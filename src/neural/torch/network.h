@@ -14,7 +14,7 @@ class Network {
   const neural::Layout& layout() const { return layout_; }
   const Tensor& values() const { return values_; }
   const Tensor& gradients() const { return gradients_; }
-  at::ScalarType product_type() const { return operations_->type(); }
+  const Operations& operations() const { return *operations_; }
   // To be called when the values have changed.
   void refresh();
 

@@ -1,4 +1,4 @@
-// The steps of a Transformer between its matrix products. The rows of all sentences are stacked without
+// The steps of a Transformer. The rows of all sentences are stacked without
 // padding. This class does them with LibTorch's own operators, on any device.
 #pragma once
 
@@ -54,6 +54,8 @@ class Operations {
   // That of the matrix products.
   at::ScalarType type() const { return type_; }
 
+  // Of two matrices, or of two stacks of them. Only the former has a gradient.
+  virtual Tensor multiply(const Tensor& left, const Tensor& right) const { return left.matmul(right); }
   // Adds `product`, if it is defined, after dropout, and normalises the sum.
   virtual State add_and_normalize(const Tensor& stream, const Product& product, const Tensor& gain,
                                   const Tensor& shift, float dropout) const;
@@ -72,8 +74,11 @@ class Operations {
   at::ScalarType type_;
 };
 
+// How matrices are multiplied. With kInt16 they are stored as floats.
+enum class Precision : uint8_t { kFloat32, kBFloat16, kInt16 };
+
 // The same steps, each as one pass of the project's own kernels where the shape allows. Only for the CPU.
-std::unique_ptr<Operations> fused_operations(const neural::Architecture& shape, at::ScalarType type);
+std::unique_ptr<Operations> fused_operations(const neural::Architecture& shape, Precision precision);
 bool cpu_has_bfloat16();
 
 }  // namespace termwise::training

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace termwise::training {
 namespace {
@@ -20,10 +21,12 @@ constexpr double kNewFactor = 10;
 
 // Moves the singular values of each matrix close to 1, by Newton-Schulz steps. Matrices are no taller than
 // wide.
-Tensor orthogonalized(Tensor x) {
+Tensor orthogonalized(Tensor x, const Operations& operations) {
   for (int step = 0; step < 5; ++step) {
-    const Tensor gram = x.bmm(x.mT());
-    x = at::baddbmm(x, at::baddbmm(gram, gram, gram, -4.7750, 2.0315), x, 3.4445);
+    const Tensor gram = operations.multiply(x, x.mT());
+    const Tensor factor = operations.multiply(gram, gram).mul_(2.0315).add_(gram, -4.7750);
+    factor.diagonal(0, 1, 2).add_(3.4445);
+    x = operations.multiply(factor, x);
   }
   return x;
 }
@@ -51,23 +54,26 @@ Optimizer::Optimizer(const neural::Job& job, Network& network)
   }
 }
 
-// The matrices of a pretrained model differ in size by factors of hundreds.
+// The matrices of a pretrained model differ in size by factors of hundreds. Its embeddings and output layer
+// stay: Adam would steadily lower every word that the new corpus lacks.
 void Optimizer::add_tuned_groups(const Region& region) {
-  const bool is_roles = region.use == Region::Use::kRoles;
-  const double size =
-      view_of(start_, is_roles ? network_.layout().table : region).square().mean().sqrt().item<double>();
-  const auto add = [&](size_t begin, size_t end, bool is_new) {
-    if (begin < end)
-      groups_.push_back({region.offset + begin * region.columns, (end - begin) * region.columns,
-                         size * (is_new ? kNewFactor : 1), !is_new});
+  const neural::Layout& layout = network_.layout();
+  const auto size_of = [&](const Region& like) {
+    return view_of(start_, like).square().mean().sqrt().item<double>();
   };
-  if (region.use != Region::Use::kTable) return add(0, region.rows, is_roles);
+  const auto add_new = [&](size_t offset, size_t size) {
+    groups_.push_back({offset, size, kNewFactor * size_of(layout.table), false});
+  };
   const neural::Architecture& shape = job_.shape;
-  add(0, shape.targets - neural::kTags, false);
-  add(shape.targets - neural::kTags, shape.targets, true);
-  const size_t last = region.rows - (shape.output_begin > 0 ? neural::kTags : 0);
-  add(shape.targets, last, false);
-  add(last, region.rows, true);
+  if (region.use == Region::Use::kRoles) {
+    add_new(region.offset, region.size());
+  } else if (region.use == Region::Use::kTable) {
+    for (const size_t first : std::set{0U, shape.output_begin})
+      add_new(region.offset + (first + shape.tag(neural::Tag::kStart)) * shape.width,
+              neural::kTags * shape.width);
+  } else if (region.index != layout.output_bias.index) {
+    groups_.push_back({region.offset, region.size(), size_of(region), true});
+  }
 }
 
 double Optimizer::rate_at(uint64_t update, double share) const {
@@ -93,11 +99,11 @@ void Optimizer::muon(const Family& family, double rate) {
   for (const Region& region : family) {
     const Tensor gradient = view_of(network_.gradients(), region);
     gradient.lerp_(view_of(mean_, region).lerp_(gradient, 1 - kMuonMomentum), kMuonMomentum);
-    directions.push_back(gradient.div_(gradient.norm() + 1e-20).to(network_.product_type()));
+    directions.push_back(gradient.div_(gradient.norm() + 1e-20).to(network_.operations().type()));
   }
   const Tensor stacked = at::stack(directions);
-  const Tensor steps =
-      (is_tall ? orthogonalized(stacked.mT()).mT() : orthogonalized(stacked)).contiguous().to(at::kFloat);
+  const Tensor wide = orthogonalized(is_tall ? stacked.mT() : stacked, network_.operations());
+  const Tensor steps = (is_tall ? wide.mT() : wide).contiguous().to(at::kFloat);
   const double size = 0.2 * std::sqrt(std::max(family[0].rows, family[0].columns));
   for (int64_t i = 0; const Region& region : family)
     view_of(network_.values(), region).mul_(1 - rate * job_.decay).add_(steps[i++], -rate * size);

@@ -83,9 +83,65 @@ Tensor rows_like(const Tensor& tensor, int64_t columns, const Begins& begins) {
   return result;
 }
 
+// Left and right are [line][inner].
+void multiply_rounded(const Tensor& left, const Tensor& right, const Tensor& out) {
+  const auto in_units = [](size_t lines, const auto& body) {
+    at::parallel_for(0, (lines + cpu::kLineUnit - 1) / cpu::kLineUnit, 1, [&](size_t begin, size_t end) {
+      body(begin * cpu::kLineUnit, std::min(end * cpu::kLineUnit, lines));
+    });
+  };
+  Tensors kept;
+  const auto round = [&](const Tensor& given, bool is_right) {
+    const Tensor matrix = kept.emplace_back(given.stride(0) == 1 ? given : given.contiguous());
+    cpu::Factor factor{floats(matrix),
+                       static_cast<size_t>(matrix.size(0)),
+                       static_cast<size_t>(matrix.size(1)),
+                       static_cast<size_t>(matrix.stride(0)),
+                       static_cast<size_t>(matrix.stride(1)),
+                       is_right || matrix.stride(1) != 1};
+    const int64_t room = factor.lines + cpu::kLineUnit;
+    factor.words = kept.emplace_back(at::empty({room, static_cast<int64_t>(factor.pairs())}, at::kInt))
+                       .data_ptr<int32_t>();
+    factor.scales = floats(kept.emplace_back(at::empty({room})));
+    in_units(factor.lines, [&](size_t begin, size_t end) { cpu::round_lines(factor, begin, end); });
+    return factor;
+  };
+  const cpu::Factor rows = round(left, false);
+  const cpu::Factor columns = round(right, true);
+  in_units(rows.lines,
+           [&](size_t begin, size_t end) { cpu::multiply_lines(rows, columns, floats(out), begin, end); });
+}
+
+Tensor rounded_product(const Tensor& left, const Tensor& right) {
+  const at::NoGradGuard by_hand;
+  std::vector<int64_t> sizes = left.sizes().vec();
+  sizes.back() = right.size(-1);
+  Tensor out = at::empty(sizes);
+  if (left.dim() == 2) multiply_rounded(left, right.t(), out);
+  for (int64_t i = 0; left.dim() == 3 && i < left.size(0); ++i)
+    multiply_rounded(left[i], right[i].t(), out[i]);
+  return out;
+}
+
+at::ScalarType stored_type(Precision precision) {
+  return precision == Precision::kBFloat16 ? at::kBFloat16 : at::kFloat;
+}
+
 class Fused final : public Operations {
  public:
-  using Operations::Operations;
+  Fused(const neural::Architecture& shape, Precision precision)
+      : Operations(shape, stored_type(precision)), rounds_(precision == Precision::kInt16) {}
+
+  Tensor multiply(const Tensor& left, const Tensor& right) const override {
+    if (!rounds_) return Operations::multiply(left, right);
+    Tensor out = rounded_product(left, right);
+    if (!left.requires_grad() && !right.requires_grad()) return out;
+    // The right side is a transposed weight, and its gradient is made in the weight's own order.
+    Backward::record({left, right}, {out}, [left, right](const Tensors& outer) {
+      return Tensors{rounded_product(outer[0], right.t()), rounded_product(outer[0].t(), left).t()};
+    });
+    return out;
+  }
 
   State add_and_normalize(const Tensor& stream, const Product& product, const Tensor& gain,
                           const Tensor& shift, float dropout) const override {
@@ -193,14 +249,17 @@ class Fused final : public Operations {
     bias_gradient.add_(totals.narrow(0, cpu::kUnit, scores.width));
     return {totals[0], totals[1]};
   }
+
+ private:
+  bool rounds_;
 };
 
 }  // namespace
 
-std::unique_ptr<Operations> fused_operations(const neural::Architecture& shape, at::ScalarType type) {
+std::unique_ptr<Operations> fused_operations(const neural::Architecture& shape, Precision precision) {
   if ((shape.width | shape.head_size | shape.encoder_inner | shape.decoder_inner) % cpu::kUnit != 0)
-    return std::make_unique<Operations>(shape, type);
-  return std::make_unique<Fused>(shape, type);
+    return std::make_unique<Operations>(shape, stored_type(precision));
+  return std::make_unique<Fused>(shape, precision);
 }
 
 bool cpu_has_bfloat16() { return cpu::has_bfloat16(); }

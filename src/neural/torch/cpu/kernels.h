@@ -90,6 +90,26 @@ void attend(const Attention& attention, const Heads& out);
 void attend_back(const Attention& attention, const Heads& out, const Heads& query, const Heads& key,
                  const Heads& value);
 
+constexpr size_t kLineUnit = 32;
+
+// The rows of a product's left side, or the columns of its right. One of the steps is 1.
+struct Factor {
+  const float* values;
+  size_t lines;
+  size_t inner;
+  size_t line_step;
+  size_t inner_step;
+  // The rounded form has room for a multiple of kLineUnit lines. Each word is a pair of 16-bit integers.
+  bool in_panels;  // [panel][pair][line], and not [line][pair]; it must be on the right, or if inner_step > 1
+  int32_t* words;
+  float* scales;
+
+  size_t pairs() const { return (inner + 1) / 2; }
+};
+// These two take lines from a multiple of kLineUnit.
+void round_lines(const Factor& factor, size_t begin, size_t end);
+void multiply_lines(const Factor& left, const Factor& right, float* out, size_t begin, size_t end);
+
 bool has_bfloat16();
 
 }  // namespace termwise::training::cpu
