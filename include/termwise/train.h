@@ -75,12 +75,13 @@ struct TrainOptions {
   bool glossary_only = false;
   // "cpu", "cuda" or "cuda:N".
   std::string device = "cpu";
-  // Multiplies in bfloat16 where the device can.
+  // Multiplies matrices in 16 bits.
   bool mixed_precision = true;
-  // Unset, these three follow from the preset and the corpus.
+  // Unset, these four follow from the preset and the corpus.
   std::optional<uint32_t> updates;
   std::optional<uint32_t> batch_tokens;
   std::optional<double> learning_rate;
+  std::optional<double> dropout;
 
   // Tuning or neural training stops in time for this. If the rest does not fit either, training fails and can
   // be resumed.

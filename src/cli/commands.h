@@ -8,6 +8,7 @@
 #include "align/aligner.h"
 #include "cdec/text_decoder.h"
 #include "korean/candidates.h"
+#include "neural/inspection/attention_maps.h"
 #include "termwise/mine.h"
 #include "termwise/train.h"
 #include "termwise/translator.h"
@@ -29,6 +30,14 @@ struct TranslateArguments {
   std::optional<Path> report;
   TranslateOptions options;
   bool list_candidates = false;
+};
+
+struct InspectArguments : TranslateArguments {
+  std::vector<std::string> words;
+  size_t count = 7;
+  std::string sentence;
+  neural::MapChoice map;
+  std::optional<Path> reference;
 };
 
 struct ScoreArguments {
@@ -98,6 +107,10 @@ void run_train(TrainOptions options);
 void run_translate(const TranslateArguments& arguments);
 void run_score(const ScoreArguments& arguments);
 void run_mine(MineOptions options);
+void run_inspect_model(const InspectArguments& arguments);
+void run_inspect_neighbors(const InspectArguments& arguments);
+void run_inspect_attention(const InspectArguments& arguments);
+void run_inspect_missed(const InspectArguments& arguments);
 void run_align(const AlignArguments& arguments);
 void run_lm_train(const LmArguments& arguments);
 void run_lm_convert(const LmArguments& arguments);

@@ -1,6 +1,5 @@
 #include "cli/inputs.h"
 
-#include "cli/console.h"
 #include "glossary/term_files.h"
 #include "text/unicode.h"
 
@@ -9,7 +8,22 @@ namespace {
 constexpr size_t kBatchLines = 2000;
 }
 
-Glossary load_glossary(const GlossaryArguments& arguments) {
+ModelOptions model_options(const TranslateArguments& arguments, ProgressBar& bar) {
+  const GlossaryOptions& languages = arguments.glossary.options;
+  return {languages.from, languages.to, arguments.precision,
+          [&bar](const std::string& stage, double share) { bar.show(stage, share); }};
+}
+
+Translator open_translator(const TranslateArguments& arguments) {
+  ProgressBar bar;
+  Translator translator(arguments.model, model_options(arguments, bar));
+  bar.finish();
+  return translator;
+}
+
+Glossary load_glossary(GlossaryArguments arguments, const std::string& from, const std::string& to) {
+  if (arguments.options.from.empty()) arguments.options.from = from;
+  if (arguments.options.to.empty()) arguments.options.to = to;
   Glossary glossary = Glossary::read(arguments.files, arguments.options);
   for (const std::string& note : glossary.notes()) say(note);
   return glossary;

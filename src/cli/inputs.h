@@ -1,13 +1,18 @@
-// What `translate` and `score` both read: source lines with their terms, and glossaries.
+// What several commands read: models, glossaries, and source lines with their terms.
 #pragma once
 
 #include "cli/commands.h"
+#include "cli/console.h"
 #include "formats/lines.h"
 
 namespace termwise::cli {
 
-// Prints the glossary's notes.
-Glossary load_glossary(const GlossaryArguments& arguments);
+// The bar must outlive the result.
+ModelOptions model_options(const TranslateArguments& arguments, ProgressBar& bar);
+Translator open_translator(const TranslateArguments& arguments);
+
+// Prints the glossary's notes. `from` and `to` stand for the languages that the arguments do not give.
+Glossary load_glossary(GlossaryArguments arguments, const std::string& from = "", const std::string& to = "");
 
 class SourceReader {
  public:

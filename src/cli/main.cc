@@ -22,6 +22,7 @@ class CommandLine {
     add_translate();
     add_score();
     add_mine();
+    add_inspect();
     add_align();
     add_lm();
     add_segment();
@@ -58,9 +59,13 @@ class CommandLine {
         ->check(CLI::IsMember(choices));
   }
 
+  static void add_languages(CLI::App& sub, GlossaryOptions& options) {
+    sub.add_option("--from", options.from, "Source language code");
+    sub.add_option("--to", options.to, "Target language code");
+  }
+
   static void add_glossary(CLI::App& sub, GlossaryArguments& glossary) {
-    sub.add_option("--from", glossary.options.from, "Source language code");
-    sub.add_option("--to", glossary.options.to, "Target language code");
+    add_languages(sub, glossary.options);
     sub.add_option("--glossary", glossary.files, "TSV or CSV glossary; repeat for more, the first winning")
         ->allow_extra_args(false);
     sub.add_option("--source-column", glossary.options.source_column,
@@ -119,11 +124,13 @@ class CommandLine {
     sub.add_option("--device", train_.device, "Where a neural model is trained: cpu, cuda or cuda:N")
         ->capture_default_str();
     sub.add_flag("!--no-mixed-precision", train_.mixed_precision,
-                 "Train in floats even where the device has bfloat16");
+                 "Multiply matrices in 32 bits instead of 16");
     sub.add_option("--updates", train_.updates, "Most updates of a neural model (default: by the corpus)");
     sub.add_option("--batch-tokens", train_.batch_tokens,
                    "Pieces of source and target in a batch (default: by the preset)");
     sub.add_option("--learning-rate", train_.learning_rate, "Highest learning rate (default: by the preset)");
+    sub.add_option("--dropout", train_.dropout,
+                   "Share of activations dropped (default: by the corpus and the time)");
     sub.add_option("--max-minutes", train_.max_minutes, "Time limit for the whole command")
         ->check(CLI::PositiveNumber);
     sub.add_option("--seed", train_.seed, "Seed of all random choices")->capture_default_str();
@@ -142,14 +149,14 @@ class CommandLine {
     sub.add_option("--report", translate_.report, "File for the terms of each line, as JSON lines");
     sub.add_option("--format", "Format of the input")->check(CLI::IsMember({"text"}));
     sub.add_option("--beam", translate_.options.beam,
-                   "Width of the search (default: 4 if neural, 30 if statistical)")
+                   "Width of the search (default: 4 if neural, 6 for the paper preset, 30 if statistical)")
         ->check(CLI::PositiveNumber);
     sub.add_option("--length-penalty", translate_.options.length_penalty,
                    "For a neural model: more favours longer translations")
         ->capture_default_str();
     add_choice(sub, "--precision", translate_.precision,
                {{"int8", Precision::kInt8}, {"fp32", Precision::kFloat32}},
-               "For a neural checkpoint (default: int8)");
+               "For a neural model (default: int8)");
     sub.add_option("--device", "Where a neural model runs")->check(CLI::IsMember({"cpu"}));
     sub.add_option("--n-best", translate_.options.n_best,
                    "List this many translations of each line, with their scores")
@@ -198,6 +205,41 @@ class CommandLine {
         ->capture_default_str();
     sub.add_option("--entities", mine_.entities,
                    "File for every name recognised in the source, translated or not");
+  }
+
+  void add_inspect() {
+    CLI::App& inspect = *app_.add_subcommand("inspect", "Look into a model")->require_subcommand(1);
+    CLI::App& model = command(inspect, "model", "Describe a model", [this] { run_inspect_model(inspect_); });
+    CLI::App& neighbors = command(inspect, "neighbors", "List the pieces nearest to each word",
+                                  [this] { run_inspect_neighbors(inspect_); });
+    CLI::App& attention = command(inspect, "attention", "Draw a sentence's attention as SVG heat maps",
+                                  [this] { run_inspect_attention(inspect_); });
+    CLI::App& missed = command(inspect, "missed", "List the terms that a model misses unaided", [this] {
+      inspect_.options.threads = threads_;
+      run_inspect_missed(inspect_);
+    });
+    for (CLI::App* sub : {&model, &neighbors, &attention, &missed}) {
+      sub->add_option(sub == &model ? "model,--model" : "--model", inspect_.model,
+                      "Model folder or Hugging Face name (default: OPUS-MT for --from and --to)");
+      sub->add_option("-o,--output", inspect_.output, "File to write (default: standard output)");
+    }
+    for (CLI::App* sub : {&model, &neighbors}) add_languages(*sub, inspect_.glossary.options);
+    for (CLI::App* sub : {&attention, &missed}) add_glossary(*sub, inspect_.glossary);
+    neighbors.add_option("word", inspect_.words, "Words of either language")->required();
+    neighbors.add_option("--count", inspect_.count, "Neighbours for each word")
+        ->check(CLI::Range(1, 10000))
+        ->capture_default_str();
+    attention.remove_option(attention.get_option("--terms"));
+    attention.add_option("sentence", inspect_.sentence, "The text to translate")->required();
+    attention.add_flag_callback(
+        "--self", [this] { inspect_.map.cross = false, inspect_.map.by_head = true; },
+        "The encoder's self-attention, by head, instead of the mean cross-attention");
+    attention.add_flag("--by-head", inspect_.map.by_head, "A map for each head");
+    attention.add_option("--layer", inspect_.map.layer, "Counted from 1 (default: the last)");
+    missed.add_option("input", inspect_.input, "Text to translate (default: standard input)");
+    missed.add_option("--ref", inspect_.reference,
+                      "Reference translation, to tell a wrong entry from a wrong model");
+    missed.add_option("--beam", inspect_.options.beam, "Width of the search")->check(CLI::PositiveNumber);
   }
 
   void add_align() {
@@ -345,6 +387,7 @@ class CommandLine {
   TranslateArguments translate_;
   ScoreArguments score_;
   MineOptions mine_;
+  InspectArguments inspect_;
   AlignArguments align_;
   LmArguments lm_;
   SegmentArguments segment_;

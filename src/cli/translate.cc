@@ -6,27 +6,11 @@
 #include "text/unicode.h"
 
 namespace termwise::cli {
-namespace {
-
-Translator open_model(const TranslateArguments& arguments) {
-  ProgressBar bar;
-  const GlossaryOptions& languages = arguments.glossary.options;
-  Translator translator(arguments.model,
-                        {languages.from, languages.to, arguments.precision,
-                         [&](const std::string& stage, double share) { bar.show(stage, share); }});
-  bar.finish();
-  return translator;
-}
-
-}  // namespace
 
 void run_translate(const TranslateArguments& arguments) {
   SourceReader reader(arguments.input, arguments.glossary.terms);
-  const Translator translator = open_model(arguments);
-  GlossaryArguments glossaries = arguments.glossary;
-  if (glossaries.options.from.empty()) glossaries.options.from = translator.from();
-  if (glossaries.options.to.empty()) glossaries.options.to = translator.to();
-  const Glossary glossary = load_glossary(glossaries);
+  const Translator translator = open_translator(arguments);
+  const Glossary glossary = load_glossary(arguments.glossary, translator.from(), translator.to());
   OutputFile output(arguments.output);
   std::optional<OutputFile> report;
   if (arguments.report) report.emplace(*arguments.report);

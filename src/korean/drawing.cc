@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/fail.h"
+#include "text/svg.h"
 
 namespace termwise::korean {
 namespace {
@@ -17,29 +18,10 @@ constexpr int kPadding = 18;
 constexpr int kFirstLane = 50;
 constexpr float kLeastDrawn = 1e-4F;
 
-int width_of(std::string_view text) {
-  int width = kPadding;
-  for (size_t at = 0; at < text.size();)
-    width += next_char(text, at) < 0x1100 ? kFontSize * 2 / 3 : kFontSize;
-  return width;
-}
-
-// XML has no way to write most control characters.
-std::string escaped(std::string_view text) {
-  std::string result;
-  for (size_t at = 0; at < text.size();) {
-    const char32_t c = next_char(text, at);
-    if (c == U'<' || c == U'>' || c == U'&') {
-      result += fmt::format("&#{};", static_cast<int>(c));
-    } else {
-      append_char(result, c < U' ' || c == 0xFFFE || c == 0xFFFF ? U'\uFFFD' : c);
-    }
-  }
-  return result;
-}
+int width_of(std::string_view text) { return kPadding + drawn_width(text, kFontSize); }
 
 std::string label(int x, int y, std::string_view style, std::string_view text) {
-  return fmt::format("<text x=\"{}\" y=\"{}\" class=\"{}\">{}</text>\n", x, y, style, escaped(text));
+  return fmt::format("<text x=\"{}\" y=\"{}\" class=\"{}\">{}</text>\n", x, y, style, escaped_for_xml(text));
 }
 
 std::string node(int x, int y, int radius) {

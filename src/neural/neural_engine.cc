@@ -73,6 +73,17 @@ NeuralEngine::NeuralEngine(const Path& folder, const std::string& name, const st
               std::min<size_t>(kLongestPart, weights_.get().shape.longest / 2)},
       batches_(weights_.get(), subwords_) {}
 
+std::pair<Source, Pieces> NeuralEngine::translate_unaided(const SourceSentence& sentence) const {
+  std::vector<Part> parts = cut_into_parts(sentence, reader_);
+  std::erase_if(parts, [](const Part& part) { return part.words == 0; });
+  if (parts.empty()) fail("the sentence has nothing to translate");
+  if (parts.size() > 1)
+    fail("the sentence is too long to be translated in one go; give at most {} pieces", reader_.longest);
+  Task task = Forcing(sentence, parts[0], reader_).task({});
+  task.goals = {{.beam = weights().shape.beam}};
+  return {task.source, batches_.search(std::span(&task, 1))[0][0].outputs.at(0).pieces};
+}
+
 std::vector<std::vector<TargetSentence>> NeuralEngine::translate(const std::vector<SourceSentence>& sentences,
                                                                  const Search& search) const {
   const int beam =

@@ -16,6 +16,11 @@ class NeuralEngine final : public Engine {
   std::vector<std::vector<TargetSentence>> translate(const std::vector<SourceSentence>& sentences,
                                                      const Search& search) const override;
 
+  const Weights& weights() const { return weights_.get(); }
+  const Subwords& subwords() const { return subwords_; }
+  // What the model reads of a sentence, and what it writes when nothing is demanded of it.
+  std::pair<Source, Pieces> translate_unaided(const SourceSentence& sentence) const;
+
  private:
   MappedWeights weights_;
   Subwords subwords_;

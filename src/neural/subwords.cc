@@ -103,10 +103,14 @@ Subwords::Subwords(const Path& path) : file_(path, kFormat) {
 Subwords::~Subwords() = default;
 
 // Loading takes as long as translating a sentence, and many runs never need the target side.
-Pieces Subwords::Side::cut(std::string_view text, bool after_space) const {
+const SentencePieceProcessor& Subwords::Side::get() const {
   std::call_once(loaded, [&] { segmenter = load(model, std::string(kSubwordsFile)); });
+  return *segmenter;
+}
+
+Pieces Subwords::Side::cut(std::string_view text, bool after_space) const {
   Pieces pieces;
-  for (const int id : segmenter->EncodeAsIds(std::string(after_space ? "" : kBarrier) + std::string(text)))
+  for (const int id : get().EncodeAsIds(std::string(after_space ? "" : kBarrier) + std::string(text)))
     pieces.push_back(ids[id]);
   if (!after_space) {
     // The space before the barrier may be unknown too.
@@ -124,6 +128,19 @@ Pieces Subwords::writable(const Architecture& shape) const {
     if (!text(id).empty() || id == shape.end || is_tag) pieces.push_back(id);
   }
   return pieces;
+}
+
+std::vector<std::string> Subwords::names(const Architecture& shape) const {
+  std::vector<std::string> names(shape.pieces);
+  for (const Side* side : {&source_, &target_}) {
+    for (int id = 0; id < side->get().GetPieceSize(); ++id) names[side->ids[id]] = side->get().IdToPiece(id);
+    names[side->unknown] = "<unk>";
+  }
+  names[source_end_] = names[shape.end] = "</s>";
+  if (shape.annotation.tags)
+    std::ranges::copy(std::array{"<start>", "<start joined>", "<middle>", "<end>"},
+                      &names[shape.tag(Tag::kStart)]);
+  return names;
 }
 
 bool Subwords::knows(const Pieces& source) const { return !contains(source, source_.unknown); }

@@ -67,6 +67,8 @@ class Subwords {
   Pieces spell(std::string_view target, bool after_space) const;
   // All that a model of this shape may write.
   Pieces writable(const Architecture& shape) const;
+  // For people: each row of the table as SentencePiece spells it, or "" if it stands for nothing.
+  std::vector<std::string> names(const Architecture& shape) const;
   // A target piece, with a plain space where it has one.
   std::string_view text(PieceId piece) const {
     return piece + 1 < text_ends_.size()
@@ -82,6 +84,7 @@ class Subwords {
     mutable std::once_flag loaded;
     mutable std::unique_ptr<sentencepiece::SentencePieceProcessor> segmenter;
 
+    const sentencepiece::SentencePieceProcessor& get() const;
     Pieces cut(std::string_view text, bool after_space) const;
   };
 

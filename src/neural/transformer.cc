@@ -6,14 +6,7 @@
 namespace termwise::neural {
 
 void Transformer::embed(PieceId piece, size_t position, std::span<float> out) const {
-  const Table& table = weights_.table;
-  const size_t at = piece * out.size();
-  if (table.bytes.empty()) {
-    for (size_t i = 0; i < out.size(); ++i) out[i] = table.floats[at + i] * weights_.shape.embedding_scale;
-  } else {
-    const float scale = table.scales[piece] * weights_.shape.embedding_scale;
-    for (size_t i = 0; i < out.size(); ++i) out[i] = table.bytes[at + i] * scale;
-  }
+  weights_.table.read(piece, weights_.shape.embedding_scale, out);
   if (weights_.positions.empty()) return;
   const size_t first = std::min(position * out.size(), weights_.positions.size() - out.size());
   for (size_t i = 0; i < out.size(); ++i) out[i] += weights_.positions[first + i];
@@ -40,11 +33,16 @@ template <class Describe>
 Activations& Transformer::attend_rows(const Describe& describe) {
   attended_.resize(states_.rows(), heads_.width);
   const size_t cost = 64 * heads_.width * describe(0).positions.size();
+  if (trace_ != nullptr) trace_->emplace_back(states_.rows());
   share_out(states_.rows(), cost, [&](size_t begin, size_t end) {
     Buffer<float> scratch;
     for (size_t row = begin; row < end; ++row) {
-      const Attention attention = describe(row);
+      Attention attention = describe(row);
       scratch.resize(attention.positions.size() * heads_.lanes());
+      if (trace_ != nullptr) {
+        trace_->back()[row].resize(scratch.size());
+        attention.by_head = trace_->back()[row].data();
+      }
       attend(heads_, attention, scratch.data(), attended_[row].data());
     }
   });

@@ -23,12 +23,17 @@ class Transformer {
     bool wants_looks = false;
   };
 
+  // The weights of each attention in turn: [attention][row][position * Heads::lanes() + head].
+  using Trace = std::vector<std::vector<std::vector<float>>>;
+
   explicit Transformer(const Weights& weights)
       : weights_(weights), heads_(weights.heads()), output_(weights) {}
 
   std::vector<Encoding> encode(std::span<const Source* const> sentences);
   // The result holds until the next call of either function.
   const OutputLayer& step(std::span<const Row> rows);
+  // From now on, each attention is added to the trace.
+  void record(Trace* trace) { trace_ = trace; }
 
  private:
   void embed(PieceId piece, size_t position, std::span<float> out) const;
@@ -48,6 +53,7 @@ class Transformer {
   Buffer<float> kept_;
   std::vector<const float*> positions_;
   OutputLayer output_;
+  Trace* trace_ = nullptr;
 };
 
 }  // namespace termwise::neural

@@ -34,6 +34,16 @@ void for_each_array(Weights& weights, const Visit& visit) {
 
 }  // namespace
 
+void Table::read(PieceId piece, float factor, std::span<float> out) const {
+  const size_t at = piece * out.size();
+  if (bytes.empty()) {
+    for (size_t i = 0; i < out.size(); ++i) out[i] = floats[at + i] * factor;
+  } else {
+    const float scale = scales[piece] * factor;
+    for (size_t i = 0; i < out.size(); ++i) out[i] = bytes[at + i] * scale;
+  }
+}
+
 Heads padded_heads(const Architecture& shape, bool exact) {
   Heads heads{.count = std::bit_ceil(shape.heads), .exact = exact};
   heads.width = round_up(heads.count * shape.head_size, 8 * heads.lanes());

@@ -14,6 +14,9 @@ struct Table {
   std::span<const float> floats;
   std::span<const int8_t> bytes;
   std::span<const float> scales;
+
+  // Fills `out` with a piece's vector times `factor`.
+  void read(PieceId piece, float factor, std::span<float> out) const;
 };
 
 // Attention or a feed-forward block, with its normalisation and its residual connection.

@@ -15,11 +15,11 @@ constexpr size_t kBlock = 256;
 constexpr size_t kBlocksAtOnce = 64;
 
 // Chances: that a pair is annotated, and that a term is followed by another.
-constexpr double kAnnotated = 0.5;
-constexpr double kOneMore = 0.5;
-// How a term's target is shown: as a stand-in, as a made-up word, as another pair's term, in its base form,
-// or as it stands.
-constexpr std::array kShownAs{0.04, 0.2, 0.06, 0.5, 0.2};
+constexpr double kAnnotated = 0.55;
+constexpr double kOneMore = 0.6;
+// How a term's target is shown, and the chance of each way.
+enum Shown : uint8_t { kStandIn, kSpliced, kJumbled, kSwapped, kBaseForm, kAsItStands };
+constexpr std::array kShownAs{0.04, 0.22, 0.1, 0.06, 0.44, 0.14};
 
 // Glossaries list mostly single words.
 double weight_of(const TermPlace& place) {
@@ -34,6 +34,18 @@ std::string splice(std::string_view first, std::string_view second, Random& rand
   };
   const std::string head(start(first));
   return head + to_lower(second.substr(start(second).size()));
+}
+
+// Letters of a word at random. They repeat, so a model must keep its place in order to copy them.
+std::string jumble(std::string_view word, Random& random) {
+  std::u32string letters;
+  for (size_t at = 0; at < word.size();) letters += next_char(word, at);
+  std::erase_if(letters, [](char32_t c) { return !is_word_char(c); });
+  if (letters.empty()) return std::string(word);
+  std::string result;
+  for (size_t left = 4 + draw_below(random, 9); left > 0; --left)
+    append_char(result, letters[draw_below(random, letters.size())]);
+  return result;
 }
 
 }  // namespace
@@ -51,17 +63,18 @@ std::string Lessons::other_target(Random& random) const {
 Lessons::Use Lessons::vary(const TermPlace& place, std::string_view target, Random& random) const {
   Use use{place, true};
   std::string& shown = use.place.base;
-  const size_t way = place.kind == Kind::kProtected ? 0 : draw_weighted(random, kShownAs);
-  if (way == 0) {
+  const size_t way = place.kind == Kind::kProtected ? size_t{kStandIn} : draw_weighted(random, kShownAs);
+  if (way == kStandIn) {
     shown = neural::stand_in(draw_below(random, draw_uniform(random) < 0.8 ? 4 : neural::kStandIns));
-  } else if (way <= 2) {
+  } else if (way <= kSwapped) {
     shown = other_target(random);
-    for (size_t parts = way == 1 ? 1 + draw_below(random, 3) : 0; parts > 0; --parts)
+    for (size_t parts = way == kSpliced ? 1 + draw_below(random, 3) : 0; parts > 0; --parts)
       shown = splice(shown, other_target(random), random);
+    if (way == kJumbled) shown = jumble(to_lower(shown + other_target(random)), random);
     if (is_upper(first_char(place.target.in(target)))) shown = capitalize(shown);
   } else {
     use.replaces = false;
-    if (way == 4) shown = place.target.in(target);
+    if (way == kAsItStands) shown = place.target.in(target);
   }
   return use;
 }

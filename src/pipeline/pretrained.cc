@@ -42,6 +42,23 @@ std::string published_name(const Language& from, const Language& to) {
 
 }  // namespace
 
+void FoundModel::check_languages(const ModelOptions& options) const {
+  for (const auto& [given, own] : {std::pair(options.from, manifest.from), {options.to, manifest.to}}) {
+    if (!given.empty() && !own.empty() && Language(given).code() != Language(own).code())
+      fail<UsageError>("{}: the model translates from {} to {}", name, manifest.from, manifest.to);
+  }
+}
+
+std::unique_ptr<neural::NeuralEngine> open_neural(const FoundModel& model, const ModelOptions& options) {
+  const Manifest& manifest = model.manifest;
+  if (!manifest.neural) fail("{}: is a statistical model; this command needs a neural one", model.name);
+  model.check_languages(options);
+  const bool is_trained = !manifest.from.empty();
+  return std::make_unique<neural::NeuralEngine>(model.folder, model.name,
+                                                is_trained ? manifest.from : options.from,
+                                                is_trained ? manifest.to : options.to);
+}
+
 ModelSource::ModelSource(const Path& model, const ModelOptions& options) {
   if (model.empty() && (options.from.empty() || options.to.empty()))
     fail<UsageError>("name a model with --model, or its languages with --from and --to");

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "neural/checkpoint/checkpoint.h"
+#include "neural/neural_engine.h"
 #include "pipeline/manifest.h"
 #include "termwise/translator.h"
 
@@ -12,6 +13,9 @@ struct FoundModel {
   std::string name;  // for messages
   Path folder;
   Manifest manifest;
+
+  // Throws if the manifest names other languages than the options do.
+  void check_languages(const ModelOptions& options) const;
 };
 
 // A checkpoint, or a folder that Termwise wrote.
@@ -37,5 +41,8 @@ class ModelSource {
 inline FoundModel find_model(const Path& model, const ModelOptions& options) {
   return ModelSource(model, options).open(options);
 }
+
+// Throws if the model is not neural, or does not translate between the options' languages.
+std::unique_ptr<neural::NeuralEngine> open_neural(const FoundModel& model, const ModelOptions& options);
 
 }  // namespace termwise

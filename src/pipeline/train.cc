@@ -33,6 +33,8 @@ TrainResult train(const TrainOptions& options) {
             {options.batch_tokens == 0U, "--batch-tokens"},
             {options.learning_rate && !(*options.learning_rate > 0), "--learning-rate"}},
            "must be above 0");
+    refuse({{options.dropout && !(*options.dropout >= 0 && *options.dropout < 1), "--dropout"}},
+           "must be at least 0 and below 1");
   } else {
     refuse({{options.base.has_value(), "--base"},
             {options.preset > Preset::kPaper, "that --preset"},
@@ -42,7 +44,8 @@ TrainResult train(const TrainOptions& options) {
             {!options.mixed_precision, "--no-mixed-precision"},
             {options.updates.has_value(), "--updates"},
             {options.batch_tokens.has_value(), "--batch-tokens"},
-            {options.learning_rate.has_value(), "--learning-rate"}},
+            {options.learning_rate.has_value(), "--learning-rate"},
+            {options.dropout.has_value(), "--dropout"}},
            "needs --engine neural");
   }
   TrainResult result;

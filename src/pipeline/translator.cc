@@ -4,7 +4,6 @@
 
 #include "base/fail.h"
 #include "formats/lines.h"
-#include "neural/neural_engine.h"
 #include "pipeline/pipeline.h"
 #include "pipeline/pretrained.h"
 
@@ -21,17 +20,11 @@ struct Opened {
 
 Opened open(const FoundModel& model, const ModelOptions& options) {
   const Manifest& manifest = model.manifest;
-  for (const auto& [given, own] : {std::pair(options.from, manifest.from), {options.to, manifest.to}}) {
-    if (!given.empty() && !own.empty() && Language(given).code() != Language(own).code())
-      fail<UsageError>("{}: the model translates from {} to {}", model.name, manifest.from, manifest.to);
-  }
   if (manifest.neural) {
-    const bool is_trained = !manifest.from.empty();
-    auto engine = std::make_unique<neural::NeuralEngine>(model.folder, model.name,
-                                                         is_trained ? manifest.from : options.from,
-                                                         is_trained ? manifest.to : options.to);
+    auto engine = open_neural(model, options);
     return {engine->languages(), std::move(engine)};
   }
+  model.check_languages(options);
   const auto languages = manifest.languages(model.folder);
   return {languages,
           std::make_unique<hiero::StatisticalEngine>(manifest.engine_files(model.folder), *languages)};

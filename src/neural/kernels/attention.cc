@@ -94,6 +94,9 @@ void attend_as(const Heads& heads, const Attention& attention, float* weights, f
     const Floats factor = hn::Div(hn::Set(kFloats, 1), weigh<Exact>(heads, attention, lane, weights));
     for (size_t p = 0; attention.looks != nullptr && p < attention.positions.size(); ++p)
       attention.looks[p] += hn::ReduceSum(kFloats, hn::Mul(hn::LoadU(kFloats, weights + p * kLanes), factor));
+    for (size_t p = 0; attention.by_head != nullptr && p < attention.positions.size(); ++p)
+      hn::StoreU(hn::Mul(hn::LoadU(kFloats, weights + p * kLanes), factor), kFloats,
+                 attention.by_head + p * heads.lanes() + lane);
     const size_t offset = attention.offset + heads.kept_size() / 2 + lane;
     for (size_t at = 0; at < heads.width; at += 8 * period) {
       Floats sums[8];

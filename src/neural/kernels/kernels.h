@@ -93,8 +93,9 @@ struct Attention {
   size_t offset = 0;
   // Added to the scores: [distance][Heads::lanes()], with distance 0 in the middle. May be empty.
   std::span<const float> by_distance;
-  size_t position = 0;     // of the query
-  float* looks = nullptr;  // if not null, each position's weights in all heads are added here
+  size_t position = 0;       // of the query
+  float* looks = nullptr;    // if not null, each position's weights in all heads are added here
+  float* by_head = nullptr;  // if not null, gets the weights: [position][Heads::lanes()]
 };
 // `scratch` holds Heads::lanes() floats for each position.
 void attend(const Heads& heads, const Attention& attention, float* scratch, float* out);

@@ -134,6 +134,7 @@ Job plan_job(const Architecture& shape, const Means& means, const TrainOptions& 
   if (job.method == Method::kQuick)
     job.dropout = std::clamp(0.1 * std::log2(epochs / 8 * shape.width / 128), 0.0,
                              means.target_pieces > 5'000'000 ? 0.1 : 0.3);
+  job.dropout = options.dropout.value_or(job.dropout);
   return job;
 }
 

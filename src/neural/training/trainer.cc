@@ -67,6 +67,10 @@ class Child {
 }  // namespace
 
 Trainer::Trainer(std::string device) : device_(std::move(device)) {
+  const std::string_view index = device_.starts_with("cuda:") ? std::string_view(device_).substr(5) : "";
+  if (device_ != "cpu" && device_ != "cuda" &&
+      (index.empty() || index.find_first_not_of("0123456789") != index.npos))
+    fail<UsageError>("there is no device {}; use cpu, cuda or cuda:N", device_);
   run({}, [&](const std::string& kind, std::istream& rest) {
     if (kind == "speed") rest >> speed_;
   });
