@@ -6,3 +6,10 @@ target_link_libraries(unit_tests PRIVATE termwise_pipeline termwise_cdec hwy::hw
 target_compile_options(unit_tests PRIVATE -O0)
 target_compile_definitions(unit_tests PRIVATE TERMWISE_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
 add_test(NAME unit_tests COMMAND unit_tests)
+
+if(TERMWISE_TRAINING)
+  add_executable(training_tests training/network_test.cc)
+  target_link_libraries(training_tests PRIVATE termwise_training termwise_neural GTest::gtest_main)
+  target_compile_options(training_tests PRIVATE -O0)
+  add_test(NAME training_tests COMMAND training_tests)
+endif()
