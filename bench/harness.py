@@ -21,6 +21,7 @@ class Run:
     wall: float
     megabytes: float
     output: str
+    messages: str
 
 
 def run(*command: object, stdin: Path | None = None, stdout: Path | None = None) -> Run:
@@ -39,10 +40,11 @@ def run(*command: object, stdin: Path | None = None, stdout: Path | None = None)
         process.returncode = os.waitstatus_to_exitcode(status)
         output.seek(0)
         errors.seek(0)
+        messages = errors.read().decode(errors="replace")
         if process.returncode:
-            raise SystemExit(f"{' '.join(words)} failed:\n{errors.read().decode(errors='replace')[-2000:]}")
+            raise SystemExit(f"{' '.join(words)} failed:\n{messages[-2000:]}")
         text = "" if stdout else output.read().decode()
-    return Run(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss / 1024, text)
+    return Run(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss / 1024, text, messages)
 
 
 def on_path(*programs: str) -> bool:
@@ -78,6 +80,7 @@ class Bench:
     programs: Path
     cdec_weights: Path
     neural_model: str
+    updates: int
 
     def termwise(self, *arguments: object, threads: int = 1) -> Run:
         return run(self.programs / "termwise", *arguments, "--threads", threads)
@@ -103,6 +106,14 @@ class Bench:
         for path in (self.data / corpus).glob("dev.??"):
             write_lines(Path(f"{prefix}{path.suffix}"), read_lines(path)[:lines])
         return prefix
+
+    def train_neural(self, name: str, *arguments: object) -> Path:
+        """On one thread. A model that an earlier run has left is used again."""
+        model = self.work / name
+        if not model.exists():
+            trained = self.termwise("train", *arguments, "--engine", "neural", "--out", model)
+            (self.work / f"{name}.log").write_text(trained.messages + trained.output)
+        return model
 
     def train(
         self, corpus: str, source: str, target: str, *options: object, dev: int = 500, threads: int = 1

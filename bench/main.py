@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from alignment import alignment, model4, samplers
+from glossary_paper import glossary_paper
 from harness import Bench, row
 from korean import korean, table1
 from language_model import language_model, large_language_model
@@ -14,8 +15,10 @@ from mining import mining
 from morphemes import morphemes
 from neural import marian_speed, neural_quality, neural_speed
 from neural_terms import neural_terms
+from neural_training import fine_tuning, invented_terms, neural_multi30k
 from recasing import recasing
 from terms import terms
+from training_speed import training_speed
 from translation import multi30k, start_up, steadiness, techdocs, threads
 
 SUITES: list[Callable[[Bench], None]] = [
@@ -38,7 +41,12 @@ SUITES: list[Callable[[Bench], None]] = [
     neural_speed,
     marian_speed,
     neural_terms,
+    glossary_paper,
+    neural_multi30k,
+    invented_terms,
+    fine_tuning,
     mining,
+    training_speed,
 ]
 
 
@@ -48,6 +56,8 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=[suite.__name__ for suite in SUITES], help="suites to run")
     parser.add_argument("--cdec-weights", type=Path, help="where cdec's tuning starts (default: DATA/../cdec.weights)")
     parser.add_argument("--neural-model", default="Helsinki-NLP/opus-mt-en-de", help="English to German (%(default)s)")
+    parser.add_argument("--updates", type=int, default=1500, help="for each system of glossary_paper (%(default)s)")
+    parser.add_argument("--keep", type=Path, help="work in this folder, and reuse the neural models that it holds")
     parser.add_argument("--programs", type=Path, required=True, help=argparse.SUPPRESS)
     arguments = parser.parse_args()
     if not arguments.data.is_dir():
@@ -60,7 +70,9 @@ def main() -> None:
             with tempfile.TemporaryDirectory() as work:
                 os.environ["TERMWISE_CACHE"] = f"{work}/cache"
                 weights = arguments.cdec_weights or data.parent / "cdec.weights"
-                suite(Bench(data, Path(work), arguments.programs, weights, arguments.neural_model))
+                folder = arguments.keep or Path(work)
+                folder.mkdir(exist_ok=True)
+                suite(Bench(data, folder, arguments.programs, weights, arguments.neural_model, arguments.updates))
 
 
 if __name__ == "__main__":
