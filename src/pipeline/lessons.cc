@@ -90,7 +90,7 @@ std::vector<Lessons::Use> Lessons::choose(size_t pair, Random& random) const {
   }
   std::vector<double> weights;
   for (const TermPlace& place : places) weights.push_back(weight_of(place));
-  for (double chance = kAnnotated; draw_uniform(random) < chance; chance = kOneMore) {
+  for (size_t tries = 0; draw_uniform(random) < (tries == 0 ? kAnnotated : kOneMore); ++tries) {
     if (std::ranges::all_of(weights, [](double weight) { return weight == 0; })) break;
     const TermPlace& place = places[draw_weighted(random, weights)];
     // A model that is not shown the target cannot learn a made-up one.

@@ -1,4 +1,6 @@
 // Choosing the engine to train, and refusing the options of the other.
+#include <cmath>
+
 #include "base/fail.h"
 #include "pipeline/training_run.h"
 
@@ -33,7 +35,7 @@ TrainResult train(const TrainOptions& options) {
             {options.batch_tokens == 0U, "--batch-tokens"},
             {options.learning_rate && !(*options.learning_rate > 0), "--learning-rate"}},
            "must be above 0");
-    refuse({{options.dropout && !(*options.dropout >= 0 && *options.dropout < 1), "--dropout"}},
+    refuse({{options.dropout && std::floor(*options.dropout) != 0, "--dropout"}},
            "must be at least 0 and below 1");
   } else {
     refuse({{options.base.has_value(), "--base"},

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <csignal>
+#include <cstdlib>
 #include <optional>
 #include <sstream>
 #include <utility>
@@ -29,10 +30,16 @@ class Child {
     std::vector<char*> arguments;
     for (std::string& word : words) arguments.push_back(word.data());
     arguments.push_back(nullptr);
+    // By default OpenMP's threads spin for so long that one other busy program slows training tenfold.
+    std::string spins = "GOMP_SPINCOUNT=1000";
+    std::vector<char*> environment;
+    for (char** entry = environ; *entry != nullptr; ++entry) environment.push_back(*entry);
+    if (std::getenv("GOMP_SPINCOUNT") == nullptr) environment.push_back(spins.data());
+    environment.push_back(nullptr);
     posix_spawn_file_actions_t actions;
     ::posix_spawn_file_actions_init(&actions);
     ::posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-    errno = ::posix_spawnp(&id_, arguments[0], &actions, nullptr, arguments.data(), environ);
+    errno = ::posix_spawnp(&id_, arguments[0], &actions, nullptr, arguments.data(), environment.data());
     ::posix_spawn_file_actions_destroy(&actions);
     if (errno == ENOENT)
       fail("neural training needs the program {}, beside termwise or on PATH; ./run build makes it",

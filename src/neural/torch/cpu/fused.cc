@@ -46,7 +46,7 @@ float* floats(const Tensor& tensor) { return tensor.defined() ? tensor.data_ptr<
 Tensor like(const Tensor& tensor) { return tensor.defined() ? at::empty_like(tensor) : Tensor(); }
 
 cpu::Dropout draw(float rate) {
-  at::Generator generator = at::detail::getDefaultCPUGenerator();
+  const at::Generator& generator = at::detail::getDefaultCPUGenerator();
   return {rate, generator.get<at::CPUGeneratorImpl>()->random()};
 }
 
