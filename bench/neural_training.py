@@ -13,6 +13,18 @@ MULTI30K_MINUTES = 8
 INVENTED_MINUTES = 20
 TUNING_MINUTES = 15
 EN_DE = ["--from", "en", "--to", "de"]
+# Masculine, feminine and neuter.
+NOUNS = [
+    "Schlüssel Knoten Abschnitt Eintrag Deckel Bildschirm Datenträger Anschluss",
+    "Tabelle Karte Halterung Spalte Taste Sammlung Festplatte Leitung",
+    "Kabel Dokument Register Laufwerk Objekt Diagramm Netzteil Protokoll",
+]
+ARTICLES = {
+    "Remove the {}.": ["den", "die", "das"],
+    "You need a second {} for this.": ["zweiten", "zweite", "zweites"],
+    "The {} is not available.": ["der", "die", "das"],
+    "First select the {} in the list.": ["den", "die", "das"],
+}
 
 
 def train(bench: Bench, name: str, corpus: str, minutes: int, *options: object) -> Path:
@@ -63,12 +75,31 @@ def term_sets(bench: Bench, model: Path) -> None:
         measure(f"{name}: real", text, "--terms", listed)
 
 
+def articles(bench: Bench, model: Path) -> None:
+    """Each noun stands for two English ones at random. The sentences and genders are model-written."""
+    sources = ["charger", "window", "folder", "button", "cover", "table", "file", "cable", "template", "panel"]
+    random = Random(1)
+    cases = [
+        (sentence.format(source), source, noun, words[gender])
+        for sentence, words in ARTICLES.items()
+        for gender, nouns in enumerate(NOUNS)
+        for noun in nouns.split()
+        for source in random.sample(sources, 2)
+    ]
+    text = write_lines(bench.work / "articles.en", (case[0] for case in cases))
+    terms = write_lines(bench.work / "articles.terms", (f"{source}\t{noun}" for _, source, noun, _ in cases))
+    outputs, _ = translate(bench, model, text, *EN_DE, "--terms", terms)
+    right = [f"{case[3]} {case[2]}".lower() in output.lower() for case, output in zip(cases, outputs, strict=True)]
+    row("articles that fit the term", model.name, rate(sum(right), len(right)))
+
+
 def invented_terms(bench: Bench) -> None:
     model = train(bench, "techdocs", TECHDOCS, INVENTED_MINUTES)
     outputs, _ = translate(bench, model, bench.data / TECHDOCS / "test.en")
     scores = resampled_bleu(outputs, read_lines(bench.data / TECHDOCS / "test.de"))
     row(f"{TECHDOCS}, {INVENTED_MINUTES} minutes: BLEU", model.name, with_interval(scores))
     term_sets(bench, model)
+    articles(bench, model)
 
 
 def fine_tuning(bench: Bench) -> None:
@@ -82,3 +113,5 @@ def fine_tuning(bench: Bench) -> None:
         result = f"{before[0]:.2f} before, {after[0]:.2f} after: {with_interval(after - before, '+')}"
         row(f"{corpus}, {TUNING_MINUTES} minutes of fine-tuning: BLEU", bench.neural_model, result)
     term_sets(bench, tuned)
+    for model in (Path(bench.neural_model), tuned):
+        articles(bench, model)

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <utility>
 
+#include "base/strings.h"
 #include "neural/plain/job.h"
 
 namespace termwise {
@@ -18,14 +19,19 @@ constexpr size_t kBlocksAtOnce = 64;
 constexpr double kAnnotated = 0.55;
 constexpr double kOneMore = 0.6;
 // How a term's target is shown, and the chance of each way.
-enum Shown : uint8_t { kStandIn, kSpliced, kJumbled, kSwapped, kBaseForm, kAsItStands };
-constexpr std::array kShownAs{0.04, 0.22, 0.1, 0.06, 0.44, 0.14};
+enum Shown : uint8_t { kStandIn, kSpliced, kJumbled, kBaseForm, kAsItStands };
+constexpr std::array kShownAs{0.04, 0.22, 0.1, 0.5, 0.14};
+// The chance that a term's source is swapped for another's. Only the target then tells which article and
+// endings go with it.
+constexpr double kSwapped = 0.5;
 
 // Glossaries list mostly single words.
 double weight_of(const TermPlace& place) {
   if (place.kind != Kind::kPhrase) return place.kind == Kind::kEntry ? 2 : 0.3;
   return 1.0 / (1 << 2 * std::min<ptrdiff_t>(std::ranges::count(place.base, ' '), 3));
 }
+
+std::string_view last_word(std::string_view text) { return text.substr(text.rfind(' ') + 1); }
 
 // The start of one word, and the end of another.
 std::string splice(std::string_view first, std::string_view second, Random& random) {
@@ -50,31 +56,58 @@ std::string jumble(std::string_view word, Random& random) {
 
 }  // namespace
 
-std::string Lessons::other_target(Random& random) const {
+std::optional<Lessons::Term> Lessons::other_term(Random& random) const {
   for (int tries = 0; tries < 8; ++tries) {
-    const TermPlaces& places = places_[draw_below(random, places_.size())];
-    if (places.empty()) continue;
-    const TermPlace& place = places[draw_below(random, places.size())];
-    if (place.kind != Kind::kProtected) return place.base.substr(place.base.rfind(' ') + 1);
+    const size_t pair = draw_below(random, places_.size());
+    if (places_[pair].empty()) continue;
+    const TermPlace& place = places_[pair][draw_below(random, places_[pair].size())];
+    if (place.kind != Kind::kProtected) return Term{place.source.in(pairs_[pair].source), place.base};
   }
-  return neural::stand_in(0);
+  return std::nullopt;
 }
 
-Lessons::Use Lessons::vary(const TermPlace& place, std::string_view target, Random& random) const {
-  Use use{place, true};
+std::string Lessons::other_word(Random& random) const {
+  const std::optional<Term> term = other_term(random);
+  return term ? std::string(last_word(term->target)) : neural::stand_in(0);
+}
+
+// A like ending mostly means a like number and class.
+std::string_view Lessons::other_source(std::string_view own, Random& random) const {
+  const auto is_like = [&](std::string_view other) {
+    return (is_unspaced(last_char(own)) ? is_unspaced(last_char(other))
+                                        : last_char(other) == last_char(own)) &&
+           contains(other, ' ') == contains(own, ' ') &&
+           is_upper(first_char(other)) == is_upper(first_char(own));
+  };
+  for (int tries = 0; tries < 100; ++tries) {
+    if (const std::optional<Term> term = other_term(random); term && is_like(term->source))
+      return term->source;
+  }
+  return own;
+}
+
+Lessons::Use Lessons::vary(const TermPlace& place, const SegmentPair& pair, Random& random) const {
+  Use use{place};
   std::string& shown = use.place.base;
+  const std::string_view own = place.target.in(pair.target);
   const size_t way = place.kind == Kind::kProtected ? size_t{kStandIn} : draw_weighted(random, kShownAs);
-  if (way == kStandIn) {
+  if (way == kStandIn)
     shown = neural::stand_in(draw_below(random, draw_uniform(random) < 0.8 ? 4 : neural::kStandIns));
-  } else if (way <= kSwapped) {
-    shown = other_target(random);
-    for (size_t parts = way == kSpliced ? 1 + draw_below(random, 3) : 0; parts > 0; --parts)
-      shown = splice(shown, other_target(random), random);
-    if (way == kJumbled) shown = jumble(to_lower(shown + other_target(random)), random);
-    if (is_upper(first_char(place.target.in(target)))) shown = capitalize(shown);
-  } else {
-    use.replaces = false;
-    if (way == kAsItStands) shown = place.target.in(target);
+  if (way == kAsItStands) shown = own;
+  if (way == kSpliced || way == kJumbled) {
+    shown = other_word(random);
+    for (size_t parts = draw_below(random, 3); parts > 0; --parts)
+      shown = splice(shown, other_word(random), random);
+    // It ends as the word that it replaces, so that its article still fits.
+    shown = splice(shown, last_word(own), random);
+    if (way == kJumbled) shown = jumble(to_lower(shown), random);
+    if (is_upper(first_char(last_word(own)))) shown = capitalize(shown);
+  }
+  if (way <= kJumbled) use.target = shown;
+  if (place.kind == Kind::kProtected) {
+    use.source = shown;
+  } else if (way != kStandIn && draw_uniform(random) < kSwapped) {
+    use.source = other_source(place.source.in(pair.source), random);
   }
   return use;
 }
@@ -94,7 +127,7 @@ std::vector<Lessons::Use> Lessons::choose(size_t pair, Random& random) const {
     if (std::ranges::all_of(weights, [](double weight) { return weight == 0; })) break;
     const TermPlace& place = places[draw_weighted(random, weights)];
     // A model that is not shown the target cannot learn a made-up one.
-    if (shape_.annotation.target) uses.push_back(vary(place, pairs_[pair].target, random));
+    if (shape_.annotation.target) uses.push_back(vary(place, pairs_[pair], random));
     if (!shape_.annotation.target && place.kind != Kind::kProtected) uses.push_back({place});
     for (size_t i = 0; i < places.size(); ++i) {
       if (places[i].source.overlaps(place.source) || places[i].target.overlaps(place.target)) weights[i] = 0;
@@ -106,22 +139,21 @@ std::vector<Lessons::Use> Lessons::choose(size_t pair, Random& random) const {
 void Lessons::add_example(const SegmentPair& pair, std::vector<Use> uses,
                           std::vector<uint32_t>& words) const {
   // Orders the uses by one side, and returns its text with the replacements made and the spans moved.
-  const auto rewrite = [&](std::string_view text, Span TermPlace::* side, const auto& is_replaced) {
+  const auto rewrite = [&](std::string_view text, Span TermPlace::* side, std::string Use::* replacement) {
     std::ranges::sort(uses, {}, [&](const Use& use) { return (use.place.*side).begin; });
     std::string result;
     size_t at = 0;
     for (Use& use : uses) {
       Span& span = use.place.*side;
       result += Span{std::exchange(at, span.end), span.begin}.in(text);
-      const std::string_view own = is_replaced(use) ? use.place.base : span.in(text);
+      const std::string_view own = (use.*replacement).empty() ? span.in(text) : use.*replacement;
       span = {result.size(), result.size() + own.size()};
       result += own;
     }
     return result += text.substr(at);
   };
   const neural::Annotator annotator(shape_, subwords_);
-  const std::string source_text = rewrite(pair.source, &TermPlace::source,
-                                          [](const Use& use) { return use.place.kind == Kind::kProtected; });
+  const std::string source_text = rewrite(pair.source, &TermPlace::source, &Use::source);
   std::vector<neural::Mark> marks;
   for (const Use& use : uses) marks.push_back({use.place.source, use.place.base});
   neural::Source source;
@@ -129,8 +161,7 @@ void Lessons::add_example(const SegmentPair& pair, std::vector<Use> uses,
   annotator.read(source_text, marks, source);
   source.add(std::array{subwords_.source_end()});
 
-  const std::string target_text =
-      rewrite(pair.target, &TermPlace::target, [](const Use& use) { return use.replaces; });
+  const std::string target_text = rewrite(pair.target, &TermPlace::target, &Use::target);
   std::vector<Span> terms;
   for (const Use& use : uses) terms.push_back(use.place.target);
   neural::Pieces target = annotator.write(target_text, terms);

@@ -1,8 +1,8 @@
 // Annotating the pairs of a corpus, and writing them as the token ids that a model learns from.
 //
 // The paper annotates each glossary term that both sides hold. For Annotation::general, each version of the
-// corpus gets other random phrases too, some with a made-up target, so that the model learns to follow any
-// glossary.
+// corpus gets other random phrases too, some with a made-up target or another source, so that the model
+// learns to follow any glossary.
 #pragma once
 
 #include "base/random.h"
@@ -23,13 +23,20 @@ class Lessons {
 
  private:
   struct Use {
-    TermPlace place;        // its `base` is what the model is shown
-    bool replaces = false;  // that takes the place of the target, and of a protected source
+    TermPlace place;     // its `base` is what the model is shown
+    std::string source;  // unless they are empty, these two replace the pair's own words
+    std::string target;
+  };
+  struct Term {
+    std::string_view source;
+    std::string_view target;
   };
 
   std::vector<Use> choose(size_t pair, Random& random) const;
-  Use vary(const TermPlace& place, std::string_view target, Random& random) const;
-  std::string other_target(Random& random) const;
+  Use vary(const TermPlace& place, const SegmentPair& pair, Random& random) const;
+  std::optional<Term> other_term(Random& random) const;
+  std::string other_word(Random& random) const;
+  std::string_view other_source(std::string_view own, Random& random) const;
   void add_example(const SegmentPair& pair, std::vector<Use> uses, std::vector<uint32_t>& words) const;
 
   std::span<const SegmentPair> pairs_;
