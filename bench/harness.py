@@ -14,6 +14,8 @@ from typing import Any
 
 from sacrebleu.tokenizers.tokenizer_13a import Tokenizer13a
 
+EN_DE = ["--from", "en", "--to", "de"]
+
 
 @dataclass
 class Run:
@@ -98,7 +100,7 @@ class Bench:
         return f"BLEU {scores['bleu']['score']:.2f}, chrF {scores['chrf']['score']:.2f}"
 
     def neural_arguments(self) -> list[str]:
-        return ["--model", self.neural_model, "--from", "en", "--to", "de"]
+        return ["--model", self.neural_model, *EN_DE]
 
     def dev(self, corpus: str, lines: int) -> Path:
         """The prefix of a copy of the first lines of a dev set."""

@@ -3,7 +3,7 @@
 from pathlib import Path
 from random import Random
 
-from harness import Bench, read_lines, row, write_lines
+from harness import EN_DE, Bench, read_lines, row, write_lines
 from intervals import rate, resampled_bleu, with_interval
 from mining import read_sheet
 from terms import SETS, invented_word, read_terms, translate
@@ -12,7 +12,6 @@ from translation import TECHDOCS
 MULTI30K_MINUTES = 8
 INVENTED_MINUTES = 20
 TUNING_MINUTES = 15
-EN_DE = ["--from", "en", "--to", "de"]
 # Masculine, feminine and neuter.
 NOUNS = [
     "Schlüssel Knoten Abschnitt Eintrag Deckel Bildschirm Datenträger Anschluss",
@@ -48,14 +47,14 @@ def invented_name(source: str) -> str:
 
 
 def term_sets(bench: Bench, model: Path) -> None:
-    """Counts the targets that are in the output letter for letter, unaided and with the default settings."""
+    """Unaided and with the default settings. An invented target must be in the output letter for letter."""
 
-    def measure(what: str, text: Path, *terms: object) -> None:
+    def measure(what: str, text: Path, *terms: object, inflects: bool = False) -> None:
         results = []
         for label, options in (("unaided", ["--no-enforce"]), ("by default", [])):
             outputs, reports = translate(bench, model, text, *EN_DE, *terms, *options)
             found = [
-                term["how"] != "missed" and (what.endswith("real") or term["target"].lower() in output.lower())
+                term["how"] != "missed" and (inflects or term["target"].lower() in output.lower())
                 for output, report in zip(outputs, reports, strict=True)
                 for term in report["terms"]
             ]
@@ -72,7 +71,7 @@ def term_sets(bench: Bench, model: Path) -> None:
         text, listed = bench.data / f"{prefix}.en", bench.data / f"{prefix}.terms"
         lines = ("\t".join(f"{source}\t{invented_name(source)}" for source, _ in line) for line in read_terms(listed))
         measure(f"{name}: invented names", text, "--terms", write_lines(bench.work / "invented.terms", lines))
-        measure(f"{name}: real", text, "--terms", listed)
+        measure(f"{name}: real", text, "--terms", listed, inflects=True)
 
 
 def articles(bench: Bench, model: Path) -> None:

@@ -6,7 +6,7 @@ import time
 from random import Random
 from typing import Any
 
-from harness import Bench, read_lines, row
+from harness import EN_DE, Bench, read_lines, row
 from translation import TECHDOCS
 
 # The merges of each preset, and the updates to time. The paper's updates have eight batches.
@@ -88,7 +88,7 @@ def pytorch_speed(shape: dict[str, list[int]], batches: list[list[Pair]], is_pap
 def training_speed(bench: Bench) -> None:
     import torch
 
-    data = [bench.data / TECHDOCS / "train", "--from", "en", "--to", "de", "--dev", bench.dev(TECHDOCS, 2)]
+    data = [bench.data / TECHDOCS / "train", *EN_DE, "--dev", bench.dev(TECHDOCS, 2)]
     model = bench.work / "timed"
     for preset, (merges, updates) in PRESETS.items():
         how = ["--engine", "neural", "--annotation", "BASE", "--preset", preset, "--dropout", DROPOUT]
