@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from alignment import alignment, model4, samplers
+from files import large_glossary, large_tmx, samples
 from glossary_paper import glossary_paper
 from harness import Bench, row
 from korean import korean, table1
@@ -17,6 +18,7 @@ from neural import marian_speed, neural_quality, neural_speed
 from neural_terms import neural_terms
 from neural_training import fine_tuning, invented_terms, neural_multi30k
 from recasing import recasing
+from tags import tags
 from terms import terms
 from training_speed import training_speed
 from translation import multi30k, start_up, steadiness, techdocs, threads
@@ -47,6 +49,10 @@ SUITES: list[Callable[[Bench], None]] = [
     fine_tuning,
     mining,
     training_speed,
+    samples,
+    tags,
+    large_tmx,
+    large_glossary,
 ]
 
 

@@ -8,7 +8,8 @@ file(GLOB language_tables CONFIGURE_DEPENDS text/languages/*.txt)
 termwise_embed(${CMAKE_CURRENT_BINARY_DIR}/language_tables.inc ${language_tables})
 target_include_directories(termwise_text PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
-termwise_layer(formats USES text LINKS LibArchive::LibArchive)
+termwise_layer(formats USES text LINKS LibArchive::LibArchive LibXml2::LibXml2)
+termwise_layer(documents USES formats LINKS LibXml2::LibXml2 nlohmann_json::nlohmann_json PkgConfig::cmark)
 termwise_layer(lm USES formats)
 termwise_layer(bayes USES base)
 
@@ -37,7 +38,7 @@ endif()
 termwise_layer(mining USES glossary hiero)
 target_compile_definitions(termwise_mining PRIVATE TERMWISE_CHINESE_LEXICON="${CHINESE_LEXICON}")
 
-termwise_layer(pipeline USES hiero hub neural mining LINKS nlohmann_json::nlohmann_json)
+termwise_layer(pipeline USES documents hiero hub neural mining LINKS nlohmann_json::nlohmann_json)
 termwise_layer(cli USES pipeline cdec LINKS nlohmann_json::nlohmann_json)
 
 add_executable(termwise cli/main.cc)

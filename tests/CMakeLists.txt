@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS unit/*.cc)
 add_executable(unit_tests ${sources})
-target_link_libraries(unit_tests PRIVATE termwise_pipeline termwise_cdec hwy::hwy GTest::gmock GTest::gtest_main)
+target_link_libraries(unit_tests PRIVATE termwise_pipeline termwise_cdec hwy::hwy ICU::uc ICU::i18n GTest::gmock GTest::gtest_main)
 # The tests' own code needs no speed, and compiles in half the time without it.
 target_compile_options(unit_tests PRIVATE -O0)
 target_compile_definitions(unit_tests PRIVATE TERMWISE_EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
@@ -12,4 +12,12 @@ if(TERMWISE_TRAINING)
   target_link_libraries(training_tests PRIVATE termwise_training termwise_neural GTest::gtest_main)
   target_compile_options(training_tests PRIVATE -O0)
   add_test(NAME training_tests COMMAND training_tests)
+endif()
+
+# Always compiled, so that it is kept working. `./run fuzz` links it with libFuzzer.
+add_library(fuzzed_readers OBJECT fuzz/readers.cc)
+target_link_libraries(fuzzed_readers PUBLIC termwise_pipeline)
+if(TERMWISE_FUZZING)
+  add_executable(fuzz_readers)
+  target_link_libraries(fuzz_readers PRIVATE fuzzed_readers -fsanitize=fuzzer)
 endif()

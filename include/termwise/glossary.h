@@ -5,12 +5,17 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
+
+#include "termwise/tables.h"
 
 namespace termwise {
 
 struct Term {
+  enum class Status : uint8_t { kForbidden, kAdmitted, kAllowed, kPreferred };
+
   std::string source;
   std::string target;
   // "noun", "verb", "adjective" or another name; empty if it is not known.
@@ -19,15 +24,18 @@ struct Term {
   std::optional<bool> case_sensitive;
   // The target must not inflect or join a compound.
   bool exact = false;
+  // Of a source's targets, only those with the highest status are written; the others pass a check. A
+  // forbidden target is never chosen, is reported wherever it is written, and needs no source.
+  Status status = Status::kAllowed;
 };
 
 struct GlossaryOptions {
   // Language codes, such as "en" and "de-CH".
   std::string from;
   std::string to;
-  // A heading or a number from 1, for files whose header does not name the languages.
-  std::string source_column;
-  std::string target_column;
+  TableOptions tables;
+  // Files with a term on each line that stays untranslated. They win over every glossary.
+  std::vector<std::filesystem::path> keep;
 };
 
 class Matcher;
@@ -38,16 +46,21 @@ class Glossary {
   Glossary() = default;
   // Terms with the same source are alternatives, and the engine chooses among them.
   Glossary(std::vector<Term> terms, const std::string& from, const std::string& to);
-  // Reads TSV or CSV files. Where two have the same source, the earlier file wins.
+  // Reads TSV, CSV, XLSX or TBX files. Where two have the same source, the earlier file wins.
   static Glossary read(const std::vector<std::filesystem::path>& files, const GlossaryOptions& options);
 
   // What a user should know: entries that were skipped or overruled, or a language without word forms.
   const std::vector<std::string>& notes() const { return notes_; }
+  // All but the forbidden ones, in NFC and with single spaces.
+  std::span<const Term> terms() const;
   // Null for a glossary that was made without terms.
   const Matcher* matcher() const { return matcher_.get(); }
+  // Finds forbidden targets in a translation; null if there are none.
+  const Matcher* forbidden() const { return forbidden_.get(); }
 
  private:
   std::shared_ptr<const Matcher> matcher_;
+  std::shared_ptr<const Matcher> forbidden_;
   std::vector<std::string> notes_;
 };
 

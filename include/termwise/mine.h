@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "termwise/tables.h"
+
 namespace termwise {
 
 enum class MinedKinds : uint8_t {
@@ -26,7 +28,7 @@ struct MiningCriteria {
 };
 
 struct MineOptions {
-  // Each is a table, or the prefix of two files that match line by line.
+  // Each is a TMX, XLIFF or PO file, a table, or the prefix of two files that match line by line.
   std::vector<std::filesystem::path> corpora;
   // Language codes, such as "zh" and "en".
   std::string from;
@@ -36,6 +38,7 @@ struct MineOptions {
   // A table of every name recognised in the source, whether or not a translation was found for it.
   std::optional<std::filesystem::path> entities;
   MiningCriteria criteria;
+  TableOptions tables;
   // 0 is one for each core.
   int threads = 0;
   // Told how much of a stage is done, from 0 to 1. Called from one thread at a time.

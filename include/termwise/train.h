@@ -8,6 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "termwise/tables.h"
+
 namespace termwise {
 
 enum class Aligner : uint8_t {
@@ -37,7 +39,7 @@ enum class Preset : uint8_t {
 enum class EngineKind : uint8_t { kStatistical, kNeural };
 
 struct TrainOptions {
-  // Each is a table, or the prefix of two files that match line by line.
+  // Each is a TMX, XLIFF or PO file, a table, or the prefix of two files that match line by line.
   std::vector<std::filesystem::path> corpora;
   // Language codes, such as "ko" and "en".
   std::string from;
@@ -52,6 +54,8 @@ struct TrainOptions {
   // The statistical engine learns their entries as short pairs. The neural one annotates the corpus with
   // them, and mines a glossary if there is none.
   std::vector<std::filesystem::path> glossaries;
+  // For the tables among corpora and glossaries.
+  TableOptions tables;
   Preset preset = Preset::kDefault;
 
   // For the statistical engine.

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "termwise/glossary.h"
+#include "termwise/memory.h"
 
 namespace termwise {
 
@@ -33,12 +34,22 @@ struct TranslateOptions {
   bool enforce = true;
   // 0 is one for each core.
   int threads = 0;
+  // An exact match of a line or a sentence is used as it is, unless it breaks the glossary.
+  Memory memory;
 };
 
 struct Line {
   std::string text;
   // Terms for this line alone. They always bind, and win over the glossary.
   std::vector<Term> terms;
+  // Whether it may be a menu's label, in which a lone & or _ marks an accelerator.
+  bool is_label = true;
+};
+
+// In bytes.
+struct Range {
+  size_t begin = 0;
+  size_t end = 0;
 };
 
 struct TermUse {
@@ -50,6 +61,16 @@ struct TermUse {
   // As it stands in the translation; empty if it does not.
   std::string output;
   How how = How::kMissed;
+  // In the translation's plain_source and plain_output.
+  Range source_range;
+  Range output_range;
+};
+
+enum class MemoryUse : uint8_t {
+  kNone,
+  kUsed,
+  kPartly,     // for some of the line's sentences
+  kOverruled,  // a match broke the glossary or lacked a placeholder, so the engine translated that text
 };
 
 struct Candidate {
@@ -69,8 +90,14 @@ struct Translation {
   std::vector<TermUse> overruled;
   // The line's own terms that are not in it.
   std::vector<TermUse> absent;
+  // Forbidden terms that it holds, in its own order.
+  std::vector<TermUse> forbidden;
   // Placeholders, tags, numbers and the like, as the source has them.
   std::vector<std::string> protected_spans;
+  MemoryUse memory = MemoryUse::kNone;
+  // The two texts without their pairs of tags and their accelerator.
+  std::string plain_source;
+  std::string plain_output;
 
   const std::string& text() const { return candidates.front().text; }
 };

@@ -100,6 +100,18 @@ void write_file(const Path& path, std::string_view contents) {
   file.commit();
 }
 
+void check_not_among(const Path& output, const std::vector<Path>& others) {
+  namespace fs = std::filesystem;
+  if (output == "-" || (fs::exists(output) && !fs::is_regular_file(output))) return;
+  for (const Path& other : others) {
+    std::error_code unreadable;
+    if (other != "-" &&
+        fs::weakly_canonical(fs::absolute(other), unreadable) == fs::weakly_canonical(fs::absolute(output)))
+      fail<UsageError>("{}: this would replace a file that the command needs; name another to write",
+                       output.string());
+  }
+}
+
 void make_folders(const Path& path, std::string_view remedy) {
   std::error_code error;
   std::filesystem::create_directories(path, error);

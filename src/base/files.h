@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace termwise {
 
@@ -64,6 +65,9 @@ class OutputFile {
 };
 
 void write_file(const Path& path, std::string_view contents);
+
+// Throws UsageError if writing `output` would replace one of the `others`.
+void check_not_among(const Path& output, const std::vector<Path>& others);
 
 // With its parents. `remedy` ends the message if it cannot be made.
 void make_folders(const Path& path, std::string_view remedy);

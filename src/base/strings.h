@@ -5,6 +5,7 @@
 #include <array>
 #include <charconv>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -55,11 +56,18 @@ inline std::vector<std::string_view> split(std::string_view text, std::string_vi
   return pieces;
 }
 
+inline std::string replaced(std::string_view text, std::string_view old, std::string_view with) {
+  std::string result;
+  for (size_t end = 0; (end = text.find(old)) != std::string_view::npos; text.remove_prefix(end + old.size()))
+    result.append(text.substr(0, end)).append(with);
+  return result.append(text);
+}
+
 // The number that the whole of `text` spells.
-template <class Number>
-std::optional<Number> parse_number(std::string_view text) {
+template <class Number, class... Base>
+std::optional<Number> parse_number(std::string_view text, Base... base) {
   Number value{};
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base...);
   if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
   return value;
 }
@@ -73,6 +81,16 @@ inline std::optional<double> parse_finite(std::string_view text) {
 template <class Range, class Item>
 bool contains(const Range& range, const Item& item) {
   return std::find(std::begin(range), std::end(range), item) != std::end(range);
+}
+
+// Whether `word` is one of the words of `list`, which has single spaces between them.
+inline bool is_one_of(std::string_view word, std::string_view list) {
+  for (size_t at = 0; !word.empty() && (at = list.find(word, at)) != std::string_view::npos; ++at) {
+    const size_t end = at + word.size();
+    if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' '))
+      return !contains(word, ' ');
+  }
+  return false;
 }
 
 }  // namespace termwise

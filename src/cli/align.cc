@@ -12,6 +12,8 @@ namespace termwise::cli {
 void run_align(const AlignArguments& arguments) {
   const LanguagePair languages{korean::analysed(Language(arguments.from)),
                                korean::analysed(Language(arguments.to))};
+  for (const Path& path : {arguments.output, arguments.tokens.value_or("-")})
+    check_not_among(path, {arguments.corpus});
   OutputFile output(arguments.output);
   std::optional<OutputFile> tokens;
   if (arguments.tokens) tokens.emplace(*arguments.tokens);
@@ -19,19 +21,21 @@ void run_align(const AlignArguments& arguments) {
   Text target;
   ProgressBar bar;
   bar.show("reading", 0);
-  read_corpus(arguments.corpus, languages, [&](const SegmentPair& pair, size_t line) {
-    const std::vector<std::string> from =
-        words_of(pair.source, arguments.tokenized ? nullptr : &languages.source);
-    const std::vector<std::string> to =
-        words_of(pair.target, arguments.tokenized ? nullptr : &languages.target);
-    if (std::max(from.size(), to.size()) > align::kLongestSentence) {
-      fail("{}:{}: a side has {} tokens, and the limit is {}; divide it into sentences",
-           arguments.corpus.string(), line, std::max(from.size(), to.size()), align::kLongestSentence);
-    }
-    if (tokens) tokens->write(fmt::format("{} ||| {}\n", fmt::join(from, " "), fmt::join(to, " ")));
-    source.add(from);
-    target.add(to);
-  });
+  read_corpus(
+      arguments.corpus, languages, {arguments.tables, [&](const std::string& note) { bar.note(note); }},
+      [&](const SegmentPair& pair, size_t line) {
+        const std::vector<std::string> from =
+            words_of(pair.source, arguments.tokenized ? nullptr : &languages.source);
+        const std::vector<std::string> to =
+            words_of(pair.target, arguments.tokenized ? nullptr : &languages.target);
+        if (std::max(from.size(), to.size()) > align::kLongestSentence) {
+          fail("{}:{}: a side has {} tokens, and the limit is {}; divide it into sentences",
+               arguments.corpus.string(), line, std::max(from.size(), to.size()), align::kLongestSentence);
+        }
+        if (tokens) tokens->write(fmt::format("{} ||| {}\n", fmt::join(from, " "), fmt::join(to, " ")));
+        source.add(from);
+        target.add(to);
+      });
   if (source.sentences.size() == 0) fail("{}: the corpus is empty", arguments.corpus.string());
   const Rows<align::Link> links =
       align::align(source, target, arguments.options, [&](double share) { bar.show("aligning", share); });

@@ -60,7 +60,7 @@ void run_cdec_export(const CdecArguments& arguments) {
   std::filesystem::create_directory(folder);
   cdec::Exporter exporter(manifest.engine_files(arguments.model), languages->source, folder);
   for (LineReader reader(arguments.input); const auto line = reader.next();) {
-    const Segment segment = segmenter.analyse({std::string(*line), {}}, {}, Segmenter::Division::kNone);
+    const Segment segment = segmenter.analyse({std::string(*line), {}}, {}, Segmenter::Mode::kLearn);
     const SourceSentence sentence =
         segment.sentences.empty() ? SourceSentence() : segment.sentences[0].source;
     if (sentence.tokens.size() > Segmenter::kLongestSentence)

@@ -9,6 +9,7 @@
 #include "cdec/text_decoder.h"
 #include "korean/candidates.h"
 #include "neural/inspection/attention_maps.h"
+#include "termwise/document.h"
 #include "termwise/mine.h"
 #include "termwise/train.h"
 #include "termwise/translator.h"
@@ -27,7 +28,11 @@ struct TranslateArguments {
   Path model;
   Precision precision = Precision::kInt8;
   GlossaryArguments glossary;
+  std::vector<Path> memories;
   std::optional<Path> report;
+  bool has_format = false;
+  std::optional<Format> format;  // none for plain text
+  bool redo_drafts = false;
   TranslateOptions options;
   bool list_candidates = false;
 };
@@ -45,6 +50,7 @@ struct ScoreArguments {
   std::vector<Path> references;
   std::optional<Path> source;
   GlossaryArguments glossary;
+  std::optional<Path> report;
   std::optional<Path> gold;
   std::optional<int> gold_base;
   bool lowercase = false;
@@ -57,6 +63,7 @@ struct AlignArguments {
   // From the range that ISO 639 keeps for private use, so that they name no language.
   std::string from = "qaa";
   std::string to = "qab";
+  TableOptions tables;
   bool tokenized = false;
   std::optional<Path> tokens;
   align::Options options;
@@ -111,6 +118,8 @@ void run_inspect_model(const InspectArguments& arguments);
 void run_inspect_neighbors(const InspectArguments& arguments);
 void run_inspect_attention(const InspectArguments& arguments);
 void run_inspect_missed(const InspectArguments& arguments);
+void run_inspect_glossary(const InspectArguments& arguments);
+void run_inspect_corpus(const InspectArguments& arguments);
 void run_align(const AlignArguments& arguments);
 void run_lm_train(const LmArguments& arguments);
 void run_lm_convert(const LmArguments& arguments);

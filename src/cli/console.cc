@@ -13,12 +13,13 @@ constexpr int kBarWidth = 30;
 constexpr std::chrono::milliseconds kRedraw(100);
 }  // namespace
 
-void say(std::string_view message) {
-  // A message may quote the user's text, which must not break the line or steer the terminal.
+std::string in_one_line(std::string_view message) {
   std::string line(message);
   std::ranges::replace_if(line, [](char c) { return static_cast<unsigned char>(c) < ' '; }, ' ');
-  std::cerr << "termwise: " + line + '\n';
+  return line;
 }
+
+void say(std::string_view message) { std::cerr << "termwise: " + in_one_line(message) + '\n'; }
 
 ProgressBar::ProgressBar() : on_terminal_(::isatty(STDERR_FILENO) != 0) {}
 ProgressBar::~ProgressBar() { erase(); }

@@ -6,6 +6,9 @@
 
 namespace termwise::cli {
 
+// A message may quote the user's text, which must not break the line or steer the terminal.
+std::string in_one_line(std::string_view message);
+
 // "termwise: MESSAGE", on one line.
 void say(std::string_view message);
 

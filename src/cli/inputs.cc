@@ -29,6 +29,13 @@ Glossary load_glossary(GlossaryArguments arguments, const std::string& from, con
   return glossary;
 }
 
+std::vector<Path> files_of(const GlossaryArguments& arguments) {
+  std::vector<Path> files = arguments.files;
+  files.insert(files.end(), arguments.options.keep.begin(), arguments.options.keep.end());
+  if (arguments.terms) files.push_back(*arguments.terms);
+  return files;
+}
+
 SourceReader::SourceReader(const Path& text, const std::optional<Path>& terms) : text_(text) {
   if (terms) terms_.emplace(*terms);
 }

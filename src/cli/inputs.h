@@ -14,6 +14,8 @@ Translator open_translator(const TranslateArguments& arguments);
 // Prints the glossary's notes. `from` and `to` stand for the languages that the arguments do not give.
 Glossary load_glossary(GlossaryArguments arguments, const std::string& from = "", const std::string& to = "");
 
+std::vector<Path> files_of(const GlossaryArguments& arguments);
+
 class SourceReader {
  public:
   SourceReader(const Path& text, const std::optional<Path>& terms);

@@ -72,7 +72,7 @@ void run_inspect_attention(const InspectArguments& arguments) {
   const LanguagePair& languages = *engine->languages();
   const Glossary glossary = load_glossary(arguments.glossary, languages.source.tag(), languages.target.tag());
   const Segment segment =
-      Segmenter(engine->languages()).analyse({arguments.sentence, {}}, glossary, Segmenter::Division::kNone);
+      Segmenter(engine->languages()).analyse({arguments.sentence, {}}, glossary, Segmenter::Mode::kLearn);
   if (segment.sentences.empty()) fail("the sentence has nothing to translate");
   const auto [source, output] = engine->translate_unaided(segment.sentences[0].source);
   write_file(arguments.output,

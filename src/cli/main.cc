@@ -7,11 +7,16 @@
 #include "cli/console.h"
 #include "lm/ngram.h"
 #include "termwise/error.h"
+#include "text/encoding.h"
 
 namespace termwise::cli {
 namespace {
 
 constexpr int kMostMixedModels = 100;
+constexpr const char* kCorpusHelp =
+    "A TMX, XLIFF or PO file, a table, or the prefix of PREFIX.FROM and PREFIX.TO";
+constexpr const char* kReportHelp =
+    "File for the terms of each line: a page if it ends in .html, else JSON lines";
 
 class CommandLine {
  public:
@@ -64,14 +69,24 @@ class CommandLine {
     sub.add_option("--to", options.to, "Target language code");
   }
 
-  static void add_glossary(CLI::App& sub, GlossaryArguments& glossary) {
+  static void add_tables(CLI::App& sub, TableOptions& tables) {
+    sub.add_option("--source-column", tables.source_column, "Heading or number of a table's source column");
+    sub.add_option("--target-column", tables.target_column, "Heading or number of a table's target column");
+    sub.add_option("--encoding", tables.encoding,
+                   "Of tables without a byte-order mark, such as windows-1252 (default: UTF-8)")
+        ->check([](const std::string& name) {
+          return is_encoding(name) ? "" : name + " is not the name of an encoding";
+        });
+  }
+
+  static void add_glossary(CLI::App& sub, GlossaryArguments& glossary,
+                           const std::string& name = "--glossary") {
     add_languages(sub, glossary.options);
-    sub.add_option("--glossary", glossary.files, "TSV or CSV glossary; repeat for more, the first winning")
+    sub.add_option(name, glossary.files, "CSV, TSV, XLSX or TBX glossary; repeat for more, the first winning")
+        ->allow_extra_args(!name.starts_with('-'));
+    sub.add_option("--keep", glossary.options.keep, "Terms that stay untranslated, one on each line")
         ->allow_extra_args(false);
-    sub.add_option("--source-column", glossary.options.source_column,
-                   "Heading or number of the glossary's source column");
-    sub.add_option("--target-column", glossary.options.target_column,
-                   "Heading or number of the glossary's target column");
+    add_tables(sub, glossary.options.tables);
     sub.add_option("--terms", glossary.terms,
                    "Terms for each line: source, target, source, target..., with tabs between");
   }
@@ -81,8 +96,7 @@ class CommandLine {
       train_.threads = threads_;
       run_train(train_);
     });
-    sub.add_option("corpus", train_.corpora, "A two-column table, or the prefix of PREFIX.FROM and PREFIX.TO")
-        ->required();
+    sub.add_option("corpus", train_.corpora, kCorpusHelp)->required();
     sub.add_option("--from", train_.from, "Source language code")->required();
     sub.add_option("--to", train_.to, "Target language code")->required();
     sub.add_option("--out", train_.out, "Folder for the model")->required();
@@ -93,6 +107,7 @@ class CommandLine {
     sub.add_option("--glossary", train_.glossaries,
                    "Glossary to learn from; neural training mines one if there is none")
         ->allow_extra_args(false);
+    add_tables(sub, train_.tables);
     sub.add_option("--mono", train_.mono, "Text in the target language; repeat for more")
         ->allow_extra_args(false);
     add_choice(sub, "--preset", train_.preset,
@@ -137,17 +152,32 @@ class CommandLine {
   }
 
   void add_translate() {
-    CLI::App& sub = command(app_, "translate", "Translate text, a line at a time", [this] {
+    CLI::App& sub = command(app_, "translate", "Translate text, a document or a folder", [this] {
       translate_.options.threads = threads_;
       run_translate(translate_);
     });
-    sub.add_option("input", translate_.input, "Text to translate (default: standard input)");
-    sub.add_option("-o,--output", translate_.output, "File to write (default: standard output)");
+    sub.add_option("input", translate_.input, "File or folder to translate (default: standard input)");
+    sub.add_option("-o,--output", translate_.output, "File or folder to write (default: standard output)");
     sub.add_option("--model", translate_.model,
                    "Model folder or Hugging Face name (default: OPUS-MT for --from and --to)");
     add_glossary(sub, translate_.glossary);
-    sub.add_option("--report", translate_.report, "File for the terms of each line, as JSON lines");
-    sub.add_option("--format", "Format of the input")->check(CLI::IsMember({"text"}));
+    sub.add_option("--memory", translate_.memories,
+                   "Translations to use again, in any form of corpus; repeat for more, the first winning")
+        ->allow_extra_args(false);
+    sub.add_option("--report", translate_.report, kReportHelp);
+    add_choice(sub, "--format", translate_.format,
+               {{"text", std::nullopt},
+                {"html", Format::kHtml},
+                {"markdown", Format::kMarkdown},
+                {"docx", Format::kDocx},
+                {"xliff", Format::kXliff},
+                {"po", Format::kPo},
+                {"android", Format::kAndroid},
+                {"json", Format::kJson}},
+               "Format of the input (default: by its name); in a folder, the only one to translate");
+    sub.get_option("--format")->each([this](const std::string&) { translate_.has_format = true; });
+    sub.add_flag("--redo-drafts", translate_.redo_drafts,
+                 "In XLIFF and PO, also replace translations that wait for review");
     sub.add_option("--beam", translate_.options.beam,
                    "Width of the search (default: 4 if neural, 6 for the paper preset, 30 if statistical)")
         ->check(CLI::PositiveNumber);
@@ -168,12 +198,15 @@ class CommandLine {
   void add_score() {
     CLI::App& sub = command(app_, "score", "Measure BLEU, chrF, term success or alignment error rate",
                             [this] { run_score(score_); });
-    sub.add_option("hypothesis", score_.hypothesis, "Translations or alignments to score")->required();
+    sub.add_option("hypothesis", score_.hypothesis,
+                   "Translations or alignments to score, or a TMX, XLIFF or PO file to check")
+        ->required();
     add_glossary(sub, score_.glossary);
     sub.add_option("--ref", score_.references, "Reference translation; repeat for more")
         ->allow_extra_args(false)
         ->needs("--to");
     sub.add_option("--source", score_.source, "Source text, for term success")->needs("--from", "--to");
+    sub.add_option("--report", score_.report, kReportHelp);
     sub.add_option("--gold", score_.gold, "Gold alignments: 1-2 is sure, 1p2 or 1?2 possible");
     sub.add_option("--gold-base", score_.gold_base, "Number of the first word in the gold links")
         ->check(CLI::Range(0, 1));
@@ -186,8 +219,7 @@ class CommandLine {
       mine_.threads = threads_;
       run_mine(mine_);
     });
-    sub.add_option("corpus", mine_.corpora, "A two-column table, or the prefix of PREFIX.FROM and PREFIX.TO")
-        ->required();
+    sub.add_option("corpus", mine_.corpora, kCorpusHelp)->required();
     sub.add_option("--from", mine_.from, "Source language code")->required();
     sub.add_option("--to", mine_.to, "Target language code")->required();
     sub.add_option("-o,--output", mine_.out,
@@ -196,6 +228,7 @@ class CommandLine {
         sub, "--kind", mine_.criteria.kinds,
         {{"entities", MinedKinds::kEntities}, {"terms", MinedKinds::kTerms}, {"all", MinedKinds::kAll}},
         "Named entities, domain terms, or both (the default)");
+    add_tables(sub, mine_.tables);
     sub.add_option("--min-count", mine_.criteria.min_count, "Segments in which a pair must be found")
         ->check(CLI::Range(1, 1000000000))
         ->capture_default_str();
@@ -208,7 +241,8 @@ class CommandLine {
   }
 
   void add_inspect() {
-    CLI::App& inspect = *app_.add_subcommand("inspect", "Look into a model")->require_subcommand(1);
+    CLI::App& inspect =
+        *app_.add_subcommand("inspect", "Look into a model, a glossary or a corpus")->require_subcommand(1);
     CLI::App& model = command(inspect, "model", "Describe a model", [this] { run_inspect_model(inspect_); });
     CLI::App& neighbors = command(inspect, "neighbors", "List the pieces nearest to each word",
                                   [this] { run_inspect_neighbors(inspect_); });
@@ -240,13 +274,32 @@ class CommandLine {
     missed.add_option("--ref", inspect_.reference,
                       "Reference translation, to tell a wrong entry from a wrong model");
     missed.add_option("--beam", inspect_.options.beam, "Width of the search")->check(CLI::PositiveNumber);
+    add_inspect_files(inspect);
+  }
+
+  void add_inspect_files(CLI::App& inspect) {
+    CLI::App& glossary = command(inspect, "glossary", "List the terms that are read from glossaries",
+                                 [this] { run_inspect_glossary(inspect_); });
+    CLI::App& corpus = command(inspect, "corpus", "List the pairs that are read from a corpus",
+                               [this] { run_inspect_corpus(inspect_); });
+    add_glossary(glossary, inspect_.glossary, "glossary");
+    glossary.remove_option(glossary.get_option("--terms"));
+    corpus.add_option("corpus", inspect_.input, kCorpusHelp)->required();
+    add_languages(corpus, inspect_.glossary.options);
+    add_tables(corpus, inspect_.glossary.options.tables);
+    for (CLI::App* sub : {&glossary, &corpus}) {
+      for (const char* language : {"--from", "--to"}) sub->get_option(language)->required();
+      sub->add_option("-o,--output", inspect_.output,
+                      "Table to write: CSV if it ends in .csv, else TSV (default: standard output)");
+    }
   }
 
   void add_align() {
     using align::Symmetrization;
     CLI::App& sub = command(app_, "align", "Align the words of parallel text", [this] { run_align(align_); });
-    sub.add_option("corpus", align_.corpus,
-                   "\"source ||| target\" lines, a table, or the prefix of two files")
+    sub.add_option(
+           "corpus", align_.corpus,
+           "\"source ||| target\" lines, a TMX, XLIFF or PO file, a table, or the prefix of two files")
         ->required();
     sub.add_option("--from", align_.from, "Source language code");
     sub.add_option("--to", align_.to, "Target language code");
@@ -260,6 +313,7 @@ class CommandLine {
                 {"intersection", Symmetrization::kIntersection},
                 {"union", Symmetrization::kUnion}},
                "How the two directions are combined (default: grow-diag-final-and)");
+    add_tables(sub, align_.tables);
     sub.add_flag("--tokenized", align_.tokenized, "Divide at white space only");
     sub.add_option("--tokens", align_.tokens,
                    "File for the tokens that the links count, as \"source ||| target\"");

@@ -3,13 +3,11 @@
 #include "base/fail.h"
 #include "base/strings.h"
 #include "cli/inputs.h"
-#include "glossary/verifier.h"
-#include "korean/analyser.h"
+#include "cli/term_check.h"
+#include "formats/bilingual.h"
 #include "metrics/alignment_error.h"
 #include "metrics/bleu.h"
 #include "metrics/chrf.h"
-#include "metrics/term_success.h"
-#include "pipeline/segment.h"
 
 namespace termwise::cli {
 namespace {
@@ -17,7 +15,9 @@ namespace {
 class Scorer {
  public:
   explicit Scorer(const ScoreArguments& arguments)
-      : arguments_(arguments), hypotheses_(read_lines(arguments.hypothesis)) {
+      : arguments_(arguments), is_bilingual_(is_bilingual(arguments.hypothesis)) {
+    if (is_bilingual_) return;
+    hypotheses_ = read_lines(arguments.hypothesis);
     if (hypotheses_.empty()) fail("{}: the file is empty", arguments.hypothesis.string());
   }
 
@@ -39,35 +39,19 @@ class Scorer {
                          counts.reference_length, chrf.signature, chrf.score);
   }
 
-  void count_terms(const Path& source) {
-    const GlossaryOptions& codes = arguments_.glossary.options;
-    const auto languages = std::make_shared<const LanguagePair>(korean::analysed(Language(codes.from)),
-                                                                korean::analysed(Language(codes.to)));
-    const Glossary glossary = load_glossary(arguments_.glossary);
-    const Segmenter segmenter(languages);
-    SourceReader reader(source, arguments_.glossary.terms);
-    std::vector<Line> lines;
-    for (std::vector<Line> batch; !(batch = reader.next_batch()).empty();)
-      lines.insert(lines.end(), batch.begin(), batch.end());
-    check_same_length(arguments_.hypothesis.string(), hypotheses_.size(), source.string(), lines.size());
-    std::vector<std::vector<Span>> places(lines.size());
-    parallel_for(lines.size(), [&](size_t i) {
-      std::vector<Constraint> terms;
-      for (const Segment::Sentence& sentence : segmenter.analyse(lines[i], glossary).sentences) {
-        std::ranges::copy_if(sentence.source.constraints, std::back_inserter(terms),
-                             [](const Constraint& c) { return !c.hint && !is_protected(c.kind); });
-      }
-      if (!terms.empty()) places[i] = Verifier(plain_text(hypotheses_[i]), languages->target).locate(terms);
-    });
-    TermSuccess success;
-    for (const std::vector<Span>& line : places)
-      success.add_sentence(line.size(), line.size() - std::ranges::count(line, Span{}));
+  void count_terms() {
+    const TermCheck check =
+        is_bilingual_ ? check_bilingual(arguments_) : check_lines(arguments_, hypotheses_);
+    const TermSuccess& success = check.success;
+    if (is_bilingual_) list_problems(check);
     json_["terms"] = {{"by_phrase", success.by_phrase()}, {"by_sentence", success.by_sentence()},
                       {"terms", success.terms},           {"terms_found", success.terms_found},
-                      {"sentences", success.sentences},   {"sentences_complete", success.sentences_complete}};
+                      {"sentences", success.sentences},   {"sentences_complete", success.sentences_complete},
+                      {"forbidden", check.forbidden},     {"segments", check.segments}};
     text_ += fmt::format("term success = {:.2f}% by phrase ({}/{}), {:.2f}% by sentence ({}/{})\n",
                          success.by_phrase(), success.terms_found, success.terms, success.by_sentence(),
                          success.sentences_complete, success.sentences);
+    if (check.forbidden > 0) text_ += fmt::format("forbidden terms = {}\n", check.forbidden);
   }
 
   void compare_with_gold(const Path& path) {
@@ -94,6 +78,21 @@ class Scorer {
   std::string result() const { return arguments_.json ? json_.dump(2) + '\n' : text_; }
 
  private:
+  void list_problems(const TermCheck& check) {
+    nlohmann::ordered_json& list = json_["problems"] = nlohmann::ordered_json::array();
+    for (const auto& [line, use] : check.problems) {
+      const bool is_missing = use.how == TermUse::How::kMissed;
+      list.push_back({{"line", line},
+                      {"kind", is_missing ? "missing" : "forbidden"},
+                      {"source", use.source},
+                      {"target", use.target}});
+      const std::string problem =
+          is_missing ? fmt::format(R"("{}" is not translated as "{}")", use.source, use.target)
+                     : fmt::format("\"{}\" is forbidden", use.output);
+      text_ += in_one_line(fmt::format("{}:{}: {}", arguments_.hypothesis.string(), line, problem)) + '\n';
+    }
+  }
+
   Lines read_beside(const Path& path) const {
     Lines lines = read_lines(path);
     check_same_length(arguments_.hypothesis.string(), hypotheses_.size(), path.string(), lines.size());
@@ -101,6 +100,7 @@ class Scorer {
   }
 
   const ScoreArguments& arguments_;
+  bool is_bilingual_;
   Lines hypotheses_;
   nlohmann::ordered_json json_;
   std::string text_;
@@ -109,15 +109,24 @@ class Scorer {
 }  // namespace
 
 void run_score(const ScoreArguments& arguments) {
-  if (arguments.references.empty() && !arguments.source && !arguments.gold) {
+  const std::vector<Path> read = files_of(arguments.glossary);
+  if (is_bilingual(arguments.hypothesis)) {
+    const GlossaryOptions& languages = arguments.glossary.options;
+    if (read.empty() || languages.from.empty() || languages.to.empty() || arguments.source ||
+        arguments.glossary.terms || arguments.gold || !arguments.references.empty())
+      fail<UsageError>(
+          "a TMX, XLIFF or PO file is checked against a glossary; give just --from, --to and --glossary");
+  } else if (arguments.references.empty() && !arguments.source && !arguments.gold) {
     fail<UsageError>("nothing to compare with; give --ref, --source with --glossary, or --gold");
-  }
-  if (arguments.source.has_value() != (!arguments.glossary.files.empty() || arguments.glossary.terms)) {
+  } else if (arguments.source.has_value() == read.empty() || (arguments.report && read.empty())) {
     fail<UsageError>("term success needs both --source and --glossary or --terms");
   }
+  for (const std::vector<Path>& others :
+       {read, arguments.references, {arguments.hypothesis, arguments.source.value_or("-")}})
+    check_not_among(arguments.report.value_or("-"), others);
   Scorer scorer(arguments);
   if (!arguments.references.empty()) scorer.compare_with_references();
-  if (arguments.source) scorer.count_terms(*arguments.source);
+  if (!read.empty()) scorer.count_terms();
   if (arguments.gold) scorer.compare_with_gold(*arguments.gold);
   write_file("-", scorer.result());
 }

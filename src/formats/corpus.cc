@@ -2,6 +2,7 @@
 
 #include "base/fail.h"
 #include "base/strings.h"
+#include "formats/bilingual.h"
 #include "formats/lines.h"
 #include "formats/table.h"
 #include "text/unicode.h"
@@ -59,12 +60,19 @@ bool has_barred_lines(const Path& path) {
 
 }  // namespace
 
-void read_corpus(const Path& corpus, const LanguagePair& languages, const Visit& visit) {
+void read_corpus(const Path& corpus, const LanguagePair& languages, const CorpusOptions& options,
+                 const Visit& visit) {
   if (corpus == "-" || (std::filesystem::exists(corpus) && !std::filesystem::is_directory(corpus))) {
+    if (is_bilingual(corpus)) {
+      return options.on_note(read_finished(corpus, languages, [&](const BilingualEntry& entry) {
+        visit({entry.source.plain(), entry.target.plain(), {}}, entry.line);
+      }));
+    }
     if (has_barred_lines(corpus)) return read_barred_lines(corpus, visit);
-    const Table table = read_table(corpus, languages);
-    for (const Row& row : table.rows) {
-      visit({std::string(row.cell(table.source)), std::string(row.cell(table.target)), {}}, row.line);
+    for (const Table& table : read_tables(corpus, languages, options.tables)) {
+      for (const Row& row : table.rows)
+        visit({std::string(row.cell(table.sources[0])), std::string(row.cell(table.targets[0])), {}},
+              row.line);
     }
     return;
   }

@@ -1,4 +1,5 @@
-// Reading parallel text: two files that match line by line, a table, or "source ||| target" lines.
+// Reading parallel text: TMX, XLIFF, PO, a table, two files that match line by line, or "source ||| target"
+// lines.
 #pragma once
 
 #include <functional>
@@ -6,6 +7,7 @@
 #include <vector>
 
 #include "base/files.h"
+#include "termwise/tables.h"
 #include "text/language.h"
 
 namespace termwise {
@@ -16,9 +18,16 @@ struct SegmentPair {
   std::vector<std::string> more_targets;  // further references, from PREFIX.TARGET1, PREFIX.TARGET2, ...
 };
 
-// Calls visit(pair, line number) for each pair in order, those with an empty side included. `corpus` is a
-// file, or the prefix of two: data/train stands for data/train.ko and data/train.en, plain or compressed.
-void read_corpus(const Path& corpus, const LanguagePair& languages,
+struct CorpusOptions {
+  TableOptions tables;
+  // Told how many entries of a TMX, XLIFF or PO file were left out.
+  std::function<void(const std::string&)> on_note = [](const std::string&) {};
+};
+
+// Calls visit(pair, line number) for each pair in order. Those with an empty side are included, except from
+// TMX, XLIFF and PO, which also lose their drafts and inline codes. `corpus` is a file, or the prefix of two:
+// data/train stands for data/train.ko and data/train.en, plain or compressed.
+void read_corpus(const Path& corpus, const LanguagePair& languages, const CorpusOptions& options,
                  const std::function<void(SegmentPair&&, size_t)>& visit);
 
 }  // namespace termwise

@@ -17,8 +17,10 @@ class Parser {
     std::vector<Row> result;
     while (at_ < text_.size() && result.size() < most) {
       Row row{line_, {}};
+      row.cells.reserve(result.empty() ? 0 : result.back().cells.size());
       do {
-        row.cells.emplace_back(trim(cell()));
+        const std::optional<std::string> quoted = quoted_cell();
+        row.cells.emplace_back(trim(quoted ? *quoted : plain_cell()));
       } while (at_ < text_.size() && text_[at_++] == delimiter_);
       if (text_.substr(at_ - 1, 2) == "\r\n") ++at_;
       ++line_;
@@ -36,11 +38,10 @@ class Parser {
   }
   size_t skip_spaces(size_t at) const { return std::min(text_.find_first_not_of(' ', at), text_.size()); }
 
-  std::string cell() {
-    if (std::optional<std::string> quoted = quoted_cell()) return *quoted;
+  std::string_view plain_cell() {
     const size_t begin = at_;
     while (!ends_cell(at_)) ++at_;
-    return std::string(text_.substr(begin, at_ - begin));
+    return text_.substr(begin, at_ - begin);
   }
 
   // Quotes count only if they enclose the whole cell, so that `"Save" saves it` stays as it is.
@@ -89,7 +90,8 @@ char choose_delimiter(std::string_view text) {
 std::vector<Row> parse_delimited(std::string_view text, const std::string& name) {
   char delimiter = 0;
   if (const std::string_view first = text.substr(0, text.find_first_of("\r\n"));
-      first.size() == 5 && first.starts_with("sep=")) {
+      first.size() >= 5 && fold(first.substr(0, 4)) == "sep=" &&
+      first.find_first_not_of(first[4], 4) == first.npos) {
     delimiter = first[4];
     text.remove_prefix(first.size());
   } else {

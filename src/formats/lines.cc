@@ -3,6 +3,7 @@
 #include <archive.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <utility>
@@ -55,6 +56,16 @@ bool ByteReader::read_into(std::string& buffer) {
   return size > 0;
 }
 
+std::string ByteReader::read_all(size_t limit) {
+  struct stat status{};
+  ::fstat(file_.descriptor(), &status);
+  std::string bytes;
+  while (std::cmp_less_equal(status.st_size, limit) && bytes.size() <= limit) {
+    if (!read_into(bytes)) return bytes;
+  }
+  fail("{}: the file is larger than the limit of {} MiB", name(), limit >> 20);
+}
+
 bool ByteReader::ready() const {
   pollfd request{file_.descriptor(), POLLIN, 0};
   return ::poll(&request, 1, 0) != 0;
@@ -99,6 +110,11 @@ std::vector<std::string> read_lines(const Path& path) {
   LineReader reader(path);
   while (const auto line = reader.next()) lines.emplace_back(*line);
   return lines;
+}
+
+std::string extension_of(const Path& path) {
+  std::string extension = fold(path.extension().string());
+  return is_one_of(extension, ".gz .xz .zst .bz2") ? fold(path.stem().extension().string()) : extension;
 }
 
 void check_utf8(std::string_view line, std::string_view file, size_t line_number) {

@@ -21,6 +21,8 @@ class ByteReader {
 
   // Appends some bytes; false at the end.
   bool read_into(std::string& buffer);
+  // All the rest. Throws if that is more than `limit` bytes.
+  std::string read_all(size_t limit);
   // Whether read_into() would return at once.
   bool ready() const;
   const std::string& name() const { return file_.name(); }
@@ -56,6 +58,9 @@ class LineReader {
 };
 
 std::vector<std::string> read_lines(const Path& path);
+
+// In lower case, and of what a compressed file holds: ".tmx" for "Memory.TMX.gz".
+std::string extension_of(const Path& path);
 
 // Throws unless `line` is text in UTF-8.
 void check_utf8(std::string_view line, std::string_view file, size_t line_number);

@@ -1,153 +1,82 @@
 #include "formats/table.h"
 
-#include <fmt/ranges.h>
-
-#include "base/fail.h"
 #include "base/strings.h"
+#include "formats/columns.h"
 #include "formats/delimited.h"
+#include "formats/file_languages.h"
 #include "formats/lines.h"
-#include "text/encoding.h"
-#include "text/unicode.h"
+#include "formats/text_file.h"
+#include "formats/workbook.h"
 
 namespace termwise {
 namespace {
 
-// Title rows may stand above the header.
-constexpr size_t kHeaderRows = 20;
-constexpr ptrdiff_t kMostTitlePairs = 3;
-
-std::string read_text(ByteReader& reader) {
-  std::string bytes;
-  while (reader.read_into(bytes)) {
-    if (bytes.size() > kLargestTable) fail("{}: the table is larger than the limit of 1 GiB", reader.name());
-  }
-  std::string text = decode_by_mark(bytes);
-  size_t line_number = 0;
-  for (const std::string_view line : split(text, "\n")) check_utf8(line, reader.name(), ++line_number);
-  return text;
+std::vector<Row> read_rows(const Path& path, const TableOptions& options) {
+  const std::string text = read_table_text(path, options);
+  if (trim(text).starts_with("<?xml"))
+    fail("{}:1: this is XML, not a table; end its name in .tmx, .tbx or .xlf", path.string());
+  std::vector<Row> rows = parse_delimited(text, path);
+  // OmegaT starts its glossaries with such a line.
+  std::erase_if(rows, [](const Row& row) { return row.cells.size() == 1 && row.cells[0].starts_with('#'); });
+  return rows;
 }
 
-std::optional<size_t> find_heading(const Row& row, std::initializer_list<std::string_view> headings) {
-  for (size_t i = 0; i < row.cells.size(); ++i) {
-    std::string letters = to_lower(row.cells[i]);
-    std::erase_if(letters, [](char c) { return (c & 0x80) == 0 && !is_ascii_letter(c); });
-    if (contains(headings, letters)) return i;
-  }
-  return std::nullopt;
-}
-
-struct Side {
-  const Language& language;
-  const Language& other;
-  std::string role;
-  const std::string& choice;
-
-  std::optional<size_t> chosen_number() const {
-    const size_t number = parse_number<size_t>(choice).value_or(0);
-    return number > 0 ? std::optional(number - 1) : std::nullopt;
-  }
-
-  // The column that `row` names for this side. `taken` is the other side's, for pairs such as en-US and
-  // en-GB.
-  std::optional<size_t> named_in(const Row& row, std::optional<size_t> taken) const {
-    const bool by_heading = !choice.empty() && !chosen_number();
-    std::optional<size_t> found;
-    for (size_t i = 0; i < row.cells.size(); ++i) {
-      if (i == taken) continue;
-      if (spelling(row.cells[i]) == spelling(by_heading ? choice : language.tag())) return i;
-      if (!found && !by_heading && language.is_named_by(row.cells[i], other)) found = i;
-    }
-    if (found || by_heading) return found;
-    return find_heading(row, {role, role + "term", role + "text", role + "string", role + "segment"});
-  }
-
-  [[noreturn]] void fail_missing(const std::string& file, const Row& row) const {
-    fail("{}:{}: no {} column (the row holds \"{}\"); head one \"{}\" or \"{}\"", file, row.line,
-         choice.empty() ? language.english_name() : '"' + choice + '"', fmt::join(shortened(row), "\", \""),
-         language.tag(), role);
-  }
-
- private:
-  static std::string spelling(std::string_view heading) {
-    std::string text = to_lower(heading);
-    std::ranges::replace(text, '_', '-');
-    return text;
-  }
-  static std::vector<std::string_view> shortened(const Row& row) {
-    std::vector<std::string_view> cells;
-    for (const std::string_view cell : row.cells)
-      cells.push_back(first_chars(cell.substr(0, cell.find('\n')), 40));
-    return cells;
-  }
-};
-
-// Whether a first row that names only one side is a header that lacks the other, rather than an entry for a
-// word such as "source" or "English".
-bool is_incomplete_header(const Row& row, const Side& named, size_t column) {
-  if (find_heading(row, {"note", "notes", "comment", "comments", "definition", "description", "context",
-                         "pos", "partofspeech", "case", "exact"})) {
-    return true;
-  }
-  if (!named.language.is_named_by(row.cells[column], named.other)) return false;
-  return std::ranges::any_of(row.cells, [&](const std::string& cell) {
-    return &cell != &row.cells[column] && Language::is_any_named_by(cell);
+// Some tables name the two languages in every row.
+void select_by_language(Table& table, const LanguagePair& languages) {
+  const auto from = table.column("sourcelang sourcelanguage srclang");
+  const auto to = table.column("targetlang targetlanguage tgtlang trglang");
+  if (!from || !to || table.rows.empty()) return;
+  FileLanguages codes(languages);
+  const size_t line = table.rows[0].line;
+  size_t left = 0;
+  std::erase_if(table.rows, [&](Row& row) {
+    const FileDirection direction = codes.direction(row.cell(from), row.cell(to));
+    row.cells.resize(std::max({row.cells.size(), table.sources[0] + 1, table.targets[0] + 1}));
+    if (direction == FileDirection::kReverse)
+      std::swap(row.cells[table.sources[0]], row.cells[table.targets[0]]);
+    left += direction != FileDirection::kOther && !row.empty() ? 1 : 0;
+    return direction == FileDirection::kOther;
   });
-}
-
-bool is_blank(const Table& table, size_t column) {
-  return std::ranges::all_of(table.rows, [&](const Row& row) { return row.cell(column).empty(); });
+  if (left == 0) codes.fail_absent(table.name, line);
 }
 
 }  // namespace
 
-std::optional<size_t> Table::column(std::initializer_list<std::string_view> headings) const {
+std::optional<size_t> Table::column(std::string_view headings) const {
   return find_heading(header, headings);
 }
 
-Table read_table(const Path& path, const LanguagePair& languages, const ColumnChoice& choice) {
+std::string read_table_text(const Path& path, const TableOptions& options) {
   ByteReader reader(path);
-  Table table{.name = reader.name()};
-  table.rows = parse_delimited(read_text(reader), table.name);
-  if (std::ranges::all_of(table.rows, &Row::empty)) return table;
-  const Side source{languages.source, languages.target, "source", choice.source};
-  const Side target{languages.target, languages.source, "target", choice.target};
+  return TextFile(reader.read_all(kLargestTable), reader.name(), options.encoding,
+                  ", or name its encoding with --encoding")
+      .text();
+}
 
-  for (size_t i = 0; i < std::min(kHeaderRows, table.rows.size()); ++i) {
-    const std::optional<size_t> from = source.named_in(table.rows[i], std::nullopt);
-    const std::optional<size_t> to = target.named_in(table.rows[i], from);
-    if (!from || !to) continue;
-    const auto is_pair = [&](const Row& row) { return !row.cell(from).empty() && !row.cell(to).empty(); };
-    if (std::ranges::count_if(std::span(table.rows).first(i), is_pair) > kMostTitlePairs) {
-      fail("{}:{}: this row reads as a header, but entries stand above it; put a header on the first line",
-           table.name, table.rows[i].line);
-    }
-    table.header = table.rows[i];
-    table.rows.erase(table.rows.begin(), table.rows.begin() + static_cast<ptrdiff_t>(i) + 1);
-    table.source = source.chosen_number().value_or(*from);
-    table.target = target.chosen_number().value_or(*to);
-    for (const size_t column : {table.source, table.target}) {
-      if (is_blank(table, column) && !std::ranges::all_of(table.rows, &Row::empty)) {
-        fail("{}:{}: column \"{}\" is empty", table.name, table.header.line, table.header.cell(column));
-      }
-    }
-    return table;
+std::vector<Table> read_tables(const Path& path, const LanguagePair& languages, const TableOptions& options) {
+  std::vector<Table> tables;
+  const std::string extension = extension_of(path);
+  if (extension == ".tbx") fail("{}: a termbase is not a corpus; give it with --glossary", path.string());
+  if (is_one_of(extension, ".ods .numbers .xlsb .sdltb .sdltm"))
+    fail("{}: cannot read {} files; save it as XLSX, CSV, TBX or TMX", path.string(), extension);
+  if (is_one_of(extension, ".xlsx .xlsm .xls")) {
+    for (Worksheet& sheet : read_workbook(ByteReader(path).read_all(kLargestTable), path))
+      tables.push_back({fmt::format("{}[{}]", path.string(), sheet.name), {}, std::move(sheet.rows)});
+  } else {
+    tables.push_back({path, {}, read_rows(path, options)});
   }
-
-  const auto wide = std::ranges::find_if(table.rows, [](const Row& row) { return !row.cell(1).empty(); });
-  const Row& first = wide == table.rows.end() ? *std::ranges::find_if_not(table.rows, &Row::empty) : *wide;
-  for (const auto& [side, other] : {std::pair(&target, &source), std::pair(&source, &target)}) {
-    if (side->chosen_number()) continue;
-    const std::optional<size_t> named = other->named_in(first, std::nullopt);
-    const bool is_header = named && (!other->choice.empty() || is_incomplete_header(first, *other, *named));
-    if ((is_header || !side->choice.empty()) && !side->named_in(first, named))
-      side->fail_missing(table.name, first);
+  size_t headed = 0;
+  for (Table& table : tables) headed += take_header(table, languages, options) ? 1 : 0;
+  if (headed > 0) std::erase_if(tables, [](const Table& table) { return table.sources.empty(); });
+  if (headed == 0 && tables.size() > 1 && options.source_column.empty() && options.target_column.empty()) {
+    fail(
+        "{}: none of the {} sheets has a header that names {} and {}; name the columns with --source-column "
+        "and --target-column",
+        path.string(), tables.size(), languages.source.english_name(), languages.target.english_name());
   }
-  table.source = source.chosen_number().value_or(0);
-  table.target = target.chosen_number().value_or(1);
-  for (const auto& [side, column] : {std::pair(&target, table.target), std::pair(&source, table.source)}) {
-    if (is_blank(table, column)) side->fail_missing(table.name, first);
-  }
-  return table;
+  for (Table& table : tables)
+    headed > 0 ? select_by_language(table, languages) : assume_columns(table, languages, options);
+  return tables;
 }
 
 }  // namespace termwise

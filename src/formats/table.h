@@ -1,4 +1,4 @@
-// Tables of two languages, in TSV or CSV, as people type them and spreadsheets save them.
+// Tables of two languages, in TSV, CSV or XLSX, as people type them and spreadsheets save them.
 #pragma once
 
 #include <algorithm>
@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/files.h"
+#include "termwise/tables.h"
 #include "text/language.h"
 
 namespace termwise {
@@ -26,25 +27,23 @@ struct Row {
   }
 };
 
-// Columns chosen by the user, each a heading or a number from 1.
-struct ColumnChoice {
-  std::string source;
-  std::string target;
-};
-
 struct Table {
   std::string name;
   Row header;             // without cells if there is none
   std::vector<Row> rows;  // below the header
-  size_t source = 0;
-  size_t target = 1;
+  // Further columns under the same heading hold synonyms.
+  std::vector<size_t> sources;
+  std::vector<size_t> targets;
 
   // The first column with one of these headings, which are in lower case and hold only letters.
-  std::optional<size_t> column(std::initializer_list<std::string_view> headings) const;
+  std::optional<size_t> column(std::string_view headings) const;
 };
 
-// A row is the header if it names both languages, or says source and target. Without one, the first column is
-// the source and the second the target. Throws if either column is missing.
-Table read_table(const Path& path, const LanguagePair& languages, const ColumnChoice& choice = {});
+// The table of a TSV or CSV file, or those of a workbook's sheets.
+std::vector<Table> read_tables(const Path& path, const LanguagePair& languages,
+                               const TableOptions& options = {});
+
+// A text file that is read like a table, with the same encodings and limit.
+std::string read_table_text(const Path& path, const TableOptions& options);
 
 }  // namespace termwise

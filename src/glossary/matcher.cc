@@ -1,9 +1,12 @@
 #include "glossary/matcher.h"
 
+#include <endian.h>
+
 #include <algorithm>
 #include <map>
 
 #include "base/fail.h"
+#include "base/parallel.h"
 #include "base/strings.h"
 #include "glossary/dictionary.h"
 #include "text/hangul.h"
@@ -12,12 +15,16 @@
 namespace termwise {
 namespace {
 
+constexpr size_t kTermsInBlock = 4096;
+
 // In one line and with single spaces, however the cell was typed.
-std::string tidy(std::string_view text) {
-  std::string result;
-  for (const std::string_view word : split_words(trim(text)))
-    result.append(result.empty() ? "" : " ").append(word);
-  return to_nfc(result);
+void tidy(std::string& text) {
+  thread_local std::string result;
+  result.clear();
+  for_each_piece(trim(text), is_ascii_space,
+                 [&](std::string_view word) { result.append(result.empty() ? "" : " ").append(word); });
+  text = result;
+  if (!is_ascii(text)) text = to_nfc(text);
 }
 
 // A space counts, except beside a script that has none, or in which it is a matter of taste.
@@ -27,12 +34,13 @@ bool space_counts(char32_t before, char32_t after) {
 }
 
 std::string key_of(std::string_view source) {
+  std::string folded = fold(source);
+  if (is_ascii(source)) return folded;
   std::string key;
-  const std::string folded = fold(source);
-  for (const std::string_view word : split_any(folded, " ")) {
+  for_each_piece(folded, is_ascii_space, [&](std::string_view word) {
     if (!key.empty() && space_counts(last_char(key), first_char(word))) key += ' ';
     key += word;
-  }
+  });
   return key;
 }
 
@@ -60,16 +68,42 @@ bool capitals_mean_nothing(const std::vector<Term>& terms, const Language& langu
 
 Matcher::Matcher(std::vector<Term> terms, std::shared_ptr<const LanguagePair> languages, Binding binding)
     : terms_(std::move(terms)), languages_(std::move(languages)), binding_(binding) {
-  for (Term& term : terms_) {
-    if (find_invalid_utf8(term.source + ' ' + term.target) != std::string::npos)
-      fail("term {} is not UTF-8", keys_.size() + 1);
-    term.source = tidy(term.source);
-    term.target = tidy(term.target);
-    if (term.source.empty() || term.target.empty()) fail("term {} has an empty side", keys_.size() + 1);
-    keys_.push_back({key_of(term.source), static_cast<uint32_t>(keys_.size())});
-  }
-  std::ranges::stable_sort(keys_, {}, &Key::text);
+  keys_.resize(terms_.size());
+  parallel_blocks(terms_.size(), kTermsInBlock, [&](size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) {
+      Term& term = terms_[i];
+      for (std::string* side : {&term.source, &term.target}) {
+        if (find_invalid_utf8(*side) != std::string::npos) fail("term {} is not UTF-8", i + 1);
+        tidy(*side);
+        if (side->empty()) fail("term {} has an empty side", i + 1);
+      }
+      keys_[i] = {key_of(term.source), static_cast<uint32_t>(i)};
+    }
+  });
+  sort_keys();
   typed_with_capitals_ = binding == Binding::kByContext && capitals_mean_nothing(terms_, languages_->source);
+}
+
+// The start of a key, as numbers, settles nearly every comparison without a visit to its text.
+void Matcher::sort_keys() {
+  struct Rank {
+    std::pair<uint64_t, uint64_t> start;
+    uint32_t key;
+  };
+  std::vector<Rank> ranks(keys_.size());
+  for (const Key& key : keys_) {
+    std::array<uint64_t, 2> words{};
+    key.text.copy(reinterpret_cast<char*>(words.data()), sizeof(words));
+    ranks[key.term] = {{be64toh(words[0]), be64toh(words[1])}, key.term};
+  }
+  std::ranges::sort(ranks, [&](const Rank& a, const Rank& b) {
+    return a.start != b.start ? a.start < b.start
+                              : std::tie(keys_[a.key].text, a.key) < std::tie(keys_[b.key].text, b.key);
+  });
+  std::vector<Key> sorted;
+  sorted.reserve(keys_.size());
+  for (const Rank& rank : ranks) sorted.push_back(std::move(keys_[rank.key]));
+  keys_ = std::move(sorted);
 }
 
 // Walks the sorted keys as a trie, a token at a time, trying each token's base forms too.
@@ -88,9 +122,10 @@ class Matcher::Search {
     sighting_ = {text_, tokens_, morphology_, first, first, starts_sentence};
     candidates_.clear();
     walk(matcher_.keys_, 0, first, 0);
-    // At each length: terms before hints, then the term's own form, then its own case.
-    std::ranges::stable_sort(candidates_, std::greater(),
-                             [](const Candidate& c) { return std::pair(c.text_end, c.rank()); });
+    // At each length: terms before hints, then the term's own form, then its own case, then by status.
+    std::ranges::stable_sort(candidates_, std::greater(), [](const Candidate& c) {
+      return std::tuple(c.text_end, c.rank(), c.term->status);
+    });
     const Candidate* best = nullptr;
     for (const Candidate& candidate : candidates_) {
       if (best == nullptr || candidate.text_end != best->text_end) {
@@ -102,6 +137,7 @@ class Matcher::Search {
       if (candidate.rank() != best->rank() || (repeated && matcher_.binding_ == Binding::kByContext))
         continue;
       match.terms.push_back(candidate.term);
+      if (candidate.term->status != best->term->status) continue;
       match.constraint.targets.push_back(candidate.term->target);
       match.constraint.exact |= candidate.term->exact || candidate.term->target == candidate.term->source;
     }

@@ -10,7 +10,7 @@ namespace termwise {
 
 struct Match {
   Constraint constraint;
-  std::vector<const Term*> terms;  // one for each of the constraint's targets
+  std::vector<const Term*> terms;  // one for each of the constraint's targets, then those of a lower status
 };
 
 struct Matches {
@@ -38,6 +38,8 @@ class Matcher {
     uint32_t term;
   };
   class Search;
+
+  void sort_keys();
 
   std::vector<Term> terms_;
   std::shared_ptr<const LanguagePair> languages_;

@@ -1,8 +1,9 @@
-// Reading terms: glossary tables, and files that give the terms of each input line.
+// Reading terms: glossaries, lists of terms to keep, and files that give the terms of each input line.
 #pragma once
 
-#include "formats/table.h"
+#include "base/files.h"
 #include "termwise/glossary.h"
+#include "text/language.h"
 
 namespace termwise {
 
@@ -10,11 +11,23 @@ namespace termwise {
 constexpr size_t kLongestTerm = 2000;
 
 struct TermFile {
+  std::string name;
   std::vector<Term> terms;
-  std::vector<size_t> skipped_lines;  // those with an empty side
+  std::vector<size_t> lines;          // of each term
+  std::vector<size_t> skipped_lines;  // of entries with an empty side
+  std::vector<std::string> notes;
+
+  // Skips it if a side is empty. A forbidden term needs no source.
+  void add(Term term, size_t line);
+  // Nothing for an empty or unknown word, and a note for the first unknown one.
+  std::optional<Term::Status> status_of(std::string_view word, size_t line);
 };
 
-TermFile read_term_table(const Path& path, const LanguagePair& languages, const ColumnChoice& columns);
+// A table, a TBX file, or the pairs of a TMX, XLIFF or PO file.
+TermFile read_term_file(const Path& path, const LanguagePair& languages, const TableOptions& options);
+
+// A term on each line, which is its own translation.
+TermFile read_kept_terms(const Path& path, const TableOptions& options);
 
 // "source TAB target TAB source TAB target ...". `place` is for messages.
 std::vector<Term> parse_term_line(std::string_view line, std::string_view place);

@@ -50,11 +50,15 @@ Derivation KBest::build(const Candidate& candidate) const {
   if (candidate.edge->origin.label != 0) result.origins.push_back(candidate.edge->origin);
   for (const Symbol symbol : graph_.targets[candidate.edge->target]) {
     if (!symbol.is_gap()) {
+      if (candidate.edge->origin.label != 0)
+        result.linked.push_back({result.words.size(), candidate.edge->origin.label, symbol.links});
       result.words.push_back(symbol.word);
       continue;
     }
     const Derivation& part =
         states_[candidate.edge->tails[symbol.gap_index()]].best[candidate.ranks[symbol.gap_index()]];
+    for (const LinkedWord& inner : part.linked)
+      result.linked.push_back({result.words.size() + inner.word, inner.label, inner.links});
     result.words.insert(result.words.end(), part.words.begin(), part.words.end());
     result.origins.insert(result.origins.end(), part.origins.begin(), part.origins.end());
     std::ranges::transform(result.features, part.features, result.features.begin(), std::plus());

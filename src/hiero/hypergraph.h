@@ -30,11 +30,19 @@ struct Hypergraph {
   uint32_t goal() const { return static_cast<uint32_t>(nodes.size() - 1); }
 };
 
+// A word of a derivation that a labelled edge wrote, with its Symbol::links.
+struct LinkedWord {
+  size_t word;
+  uint32_t label;
+  uint32_t links;
+};
+
 struct Derivation {
   std::vector<WordId> words;  // with the sentence markers
   Features features{};
   float score = 0;
   std::vector<Origin> origins;  // of the edges that have a label
+  std::vector<LinkedWord> linked;
 };
 
 // Finds derivations with different words lazily, from the best down.

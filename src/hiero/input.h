@@ -6,6 +6,7 @@
 #include <string>
 
 #include "hiero/rule.h"
+#include "text/unicode.h"
 
 namespace termwise::hiero {
 
@@ -14,6 +15,7 @@ struct Arc {
   uint32_t to;  // greater than `from`
   WordId word;
   float score = 0;
+  Span source;  // in the sentence
 };
 
 // Every path leads from node 0 to the last node, starts with <s> and ends with </s>.
@@ -28,6 +30,7 @@ struct Offer {
   uint32_t end;
   std::vector<Symbol> target;
   Features features{};
+  uint32_t label = 0;
 };
 
 // A stretch of arcs without a branch, which is translated in one piece: by an offer, or by a rule that is
@@ -50,6 +53,9 @@ struct Input {
   std::vector<Offer> offers;
   std::vector<Bound> bounds;  // in order
   std::vector<LocalWord> local_words;
+  // By an application's label, where each of its source words is in the sentence. Label 0 stands for none,
+  // and without even that, the parser gives no labels.
+  std::vector<std::array<Span, kMostSymbols>> labelled;
   // Whether a rule may translate a bound, given which of the rule's source words, as bits, are the bound's.
   // If so, it puts local words in place of the bound's translation in `target`.
   std::function<bool(size_t bound, uint32_t words, std::span<Symbol> target)> admit;

@@ -12,7 +12,7 @@ const Chart& Parser::parse(Input& input) {
   measure();
   for (const Offer& offer : input.offers) {
     const Option option = rules_.scorer().option(offer.target, nullptr, &offer.features);
-    chart_.add(offer.begin, offer.end, {arena_.copy<Option>({&option, 1}), {}, 0, 0});
+    chart_.add(offer.begin, offer.end, {arena_.copy<Option>({&option, 1}), {}, 0, 0, offer.label});
   }
   for (uint32_t begin = 0; begin + 1 < nodes_; ++begin) {
     if (inside_bound_[begin] == 0) extend({&rules_.root(), {begin, begin}, {}, {}, 0}, begin);
@@ -67,6 +67,7 @@ void Parser::extend(const Item& item, uint32_t from) {
     next.rules = rules;
     next.span.end = arc.to;
     next.bounds[item.rules->pattern.size] = bound_from_[from];
+    next.arcs[item.rules->pattern.size] = a;
     next.lattice_score += arc.score;
     if (gap) next.gaps[item.rules->pattern.gaps()] = {item.span.end, from};
     if (rules->pattern.can_extend(false)) extend(next, arc.to);
@@ -78,7 +79,16 @@ void Parser::extend(const Item& item, uint32_t from) {
   }
 }
 
+uint32_t Parser::label_of(const Item& item) {
+  if (input_->labelled.empty()) return 0;
+  auto& sources = input_->labelled.emplace_back();
+  for (size_t i = 0; i < item.rules->pattern.size; ++i)
+    sources[i] = input_->lattice.arcs[item.arcs[i]].source;
+  return static_cast<uint32_t>(input_->labelled.size() - 1);
+}
+
 void Parser::apply(const Item& item) {
+  const uint32_t label = label_of(item);
   const auto [begin, end] = item.span;
   for (const Edges edges : {kNoEdgeGap, kLeftGap, kRightGap, kBothGaps}) {
     const Options options = admitted(item, item.rules->options[edges]);
@@ -87,17 +97,17 @@ void Parser::apply(const Item& item) {
     const uint32_t left = (edges & kLeftGap) != 0 ? 1 : 0;
     for (uint32_t first = begin - left; first >= left && chart_.reach(first) >= end; --first) {
       if ((edges & kRightGap) == 0) {
-        add(item, options, {first, end});
+        add(item, label, options, {first, end});
       } else {
         for (uint32_t last = end + 1; last <= std::min(chart_.reach(first), nodes_ - 2); ++last)
-          add(item, options, {first, last});
+          add(item, label, options, {first, last});
       }
       if (left == 0) break;
     }
   }
 }
 
-void Parser::add(const Item& item, Options options, Range span) {
+void Parser::add(const Item& item, uint32_t label, Options options, Range span) {
   if (inside_bound_[span.begin] != 0 || inside_bound_[span.end] != 0) return;
   std::array<Range, kMostGaps> gaps{};
   uint32_t arity = 0;
@@ -106,7 +116,8 @@ void Parser::add(const Item& item, Options options, Range span) {
   if (span.end > item.span.end) gaps[arity++] = {item.span.end, span.end};
   if (ordered_before_[span.end] - ordered_before_[span.begin] > 1) options = in_order(options, gaps);
   if (options.empty()) return;
-  Application& application = chart_.add(span.begin, span.end, {options, {}, arity, item.lattice_score});
+  Application& application =
+      chart_.add(span.begin, span.end, {options, {}, arity, item.lattice_score, label});
   for (uint32_t i = 0; i < arity; ++i) application.gaps[i] = chart_.cell(gaps[i].begin, gaps[i].end);
 }
 

@@ -25,12 +25,14 @@ class Parser {
     std::array<Range, kMostGaps> gaps;
     std::array<int, kMostSymbols> bounds;  // of each word
     float lattice_score;
+    std::array<uint32_t, kMostSymbols> arcs;
   };
 
   void measure();
   void extend(const Item& item, uint32_t from);
   void apply(const Item& item);
-  void add(const Item& item, Options options, Range span);
+  uint32_t label_of(const Item& item);
+  void add(const Item& item, uint32_t label, Options options, Range span);
   Options admitted(const Item& item, Options options);
   Options in_order(Options options, std::span<const Range> gaps);
 

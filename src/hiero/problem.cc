@@ -30,6 +30,7 @@ Problem::Problem(const SourceSentence& sentence, const Models& models, const Lan
       target_words_(models.grammar().target_words()),
       wordings_(sentence.constraints.size()),
       stand_ins_(sentence.constraints.size()) {
+  if (sentence.wants_links) input_.labelled.emplace_back();
   const auto add_marker = [&](WordId marker) {
     input_.lattice.arcs.push_back({last_node_, last_node_ + 1, marker});
     input_.offers.push_back({last_node_, last_node_ + 1, {Symbol::of(marker)}});
@@ -74,7 +75,8 @@ void Problem::add_slot(Slot slot) {
   }
   last_node_ =
       lay_out(slot, last_node_, [&](uint32_t from, uint32_t to, const SourceWord& word, float score) {
-        input_.lattice.arcs.push_back({from, to, grammar.find(word.spelling), score});
+        const Span source = (word.token.size() > 0 ? word : first_word(slot)).token;
+        input_.lattice.arcs.push_back({from, to, grammar.find(word.spelling), score, source});
         // The other readings of an unknown word have nothing to copy.
         if (!word.piece.text.empty()) offer_copy(word, from, to, score);
       });
@@ -91,9 +93,13 @@ void Problem::offer_copy(const SourceWord& word, uint32_t begin, uint32_t end, f
                            : word.piece;
     target.push_back(local({copy, copy.text, true}, LocalWord::kNoBound));
   }
-  Features& features = offer(begin, end, std::move(target)).features;
-  features[kPassThrough] = 1;
-  features[kLattice] = score;
+  Offer& made = offer(begin, end, std::move(target));
+  made.features[kPassThrough] = 1;
+  made.features[kLattice] = score;
+  if (!sentence_.wants_links) return;
+  for (Symbol& symbol : made.target) symbol.links = 1;
+  made.label = static_cast<uint32_t>(input_.labelled.size());
+  input_.labelled.push_back({word.token});
 }
 
 void Problem::add_constraint(size_t constraint, std::span<const Slot> slots) {
@@ -121,7 +127,8 @@ void Problem::add_bound(size_t constraint, std::span<const Slot> slots) {
   for (const Slot& slot : fits_a_rule ? slots : slots.first(1)) {
     input_.lattice.arcs.push_back(
         {last_node_, last_node_ + 1,
-         fits_a_rule ? models_.grammar().find(first_word(slot).spelling) : kUnknownWord});
+         fits_a_rule ? models_.grammar().find(first_word(slot).spelling) : kUnknownWord, 0,
+         first_word(slot).token});
     ++last_node_;
   }
   offer_wordings(constraint, begin, last_node_, static_cast<int>(input_.bounds.size()));
@@ -270,6 +277,20 @@ OutputWord Problem::word(WordId id) const {
   OutputWord word{Piece::parse(target_words_[id])};
   word.model_text = word.piece.text;
   return word;
+}
+
+std::vector<OutputWord> Problem::words(const Derivation& derivation) const {
+  std::vector<OutputWord> result;
+  for (const WordId id : derivation.words) result.push_back(word(id));
+  for (const auto [index, label, links] : derivation.linked) {
+    for (size_t i = 0; i < kMostSymbols; ++i) {
+      const Span source = input_.labelled[label][i];
+      if ((links >> i & 1) != 0 && source.size() > 0) result[index].sources.push_back(source);
+    }
+  }
+  result.pop_back();
+  result.erase(result.begin());
+  return result;
 }
 
 }  // namespace termwise::hiero

@@ -1,6 +1,7 @@
 // One sentence with its constraints, put as the decoder's input.
 #pragma once
 
+#include "hiero/hypergraph.h"
 #include "hiero/input.h"
 #include "hiero/source_words.h"
 #include "hiero/wordings.h"
@@ -17,6 +18,7 @@ struct OutputWord {
   size_t constraint = kNoConstraint;
   Span place;  // the constraint's part of the piece's text, which is less than all of a compound
   bool forced = false;
+  std::vector<Span> sources;  // the words that it is linked to, if links are wanted
 };
 
 class Problem {
@@ -30,6 +32,8 @@ class Problem {
   Input& input() { return input_; }
   // What a word of a derivation stands for.
   OutputWord word(WordId id) const;
+  // All of them, without the sentence markers.
+  std::vector<OutputWord> words(const Derivation& derivation) const;
 
  private:
   void add_slot(Slot slot);

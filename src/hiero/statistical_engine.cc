@@ -65,9 +65,7 @@ std::vector<TargetSentence> StatisticalEngine::translate(const SourceSentence& s
 
 TargetSentence StatisticalEngine::write(const SourceSentence& sentence, const Problem& problem,
                                         const Derivation& derivation) const {
-  std::vector<OutputWord> words;
-  for (const WordId id : std::span(derivation.words).subspan(1, derivation.words.size() - 2))
-    words.push_back(problem.word(id));
+  std::vector<OutputWord> words = problem.words(derivation);
   copy_inner_capitals(sentence, languages_.target, words);
   if (languages_.target.has("particles")) form_eojeols(languages_.target, words);
   std::vector<Recaser::Word> casings;
@@ -92,7 +90,9 @@ TargetSentence StatisticalEngine::write(const SourceSentence& sentence, const Pr
       if (place.span.size() == 0) place = {{result.text.size() + word.place.begin, 0}, word.forced};
       place.span.end = result.text.size() + word.place.end;
     }
+    const size_t begin = result.text.size();
     result.text += word.cased ? word.piece.text : Piece::parse(casings[i].text).text;
+    for (const Span source : word.sources) result.links.push_back({source, {begin, result.text.size()}});
   }
   for (size_t f = 0; f < kLanguageModel + models_->language_models().size(); ++f) {
     result.features.emplace_back(kFeatureNames[f], derivation.features[f]);

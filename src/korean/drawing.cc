@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/fail.h"
+#include "text/escaping.h"
 #include "text/svg.h"
 
 namespace termwise::korean {

@@ -74,10 +74,12 @@ class Batch {
   void step(std::vector<std::vector<Result>>& results) {
     std::vector<Transformer::Row> rows;
     for (const Running& sentence : running_) {
-      const std::vector<Goal>& goals = tasks_[sentence.task].goals;
+      const Task& task = tasks_[sentence.task];
+      const bool wants_looks = task.wants_links || !task.goals.back().demands.empty();
       // One more, in case one is the end.
       for (const auto& prefix : sentence.frontier.prefixes())
-        rows.push_back({&sentence.encoding, prefix.get(), goals[0].beam + 1, !goals.back().demands.empty()});
+        rows.push_back(
+            {&sentence.encoding, prefix.get(), task.goals[0].beam + 1, wants_looks, task.wants_links});
     }
     const Predictions& predictions = transformer_.step(rows);
     for (size_t first = 0; Running& sentence : running_) {

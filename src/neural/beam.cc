@@ -5,6 +5,8 @@
 #include <numeric>
 #include <utility>
 
+#include "neural/links.h"
+
 namespace termwise::neural {
 namespace {
 
@@ -182,10 +184,14 @@ void Beam::select() {
   candidates_ = std::move(kept);
 }
 
-void Beam::finish(const Candidate& candidate) {
+void Beam::finish(const Candidate& candidate, const Frontier& now) {
   Output output = live_[candidate.parent];
   output.log_probability = candidate.log_probability;
   output.score = score(candidate.log_probability);
+  if (task_.wants_links) output.looks.resize(output.pieces.size());
+  const Prefix* read = now.prefixes()[live_[candidate.parent].row].get();
+  for (; task_.wants_links && read->previous; read = read->previous.get())
+    output.looks[read->length - 1] = combined_looks(read->previous->looks, read->looks_back);
   const auto place = std::ranges::upper_bound(outputs_, output.score, std::greater(), &Output::score);
   outputs_.insert(place, std::move(output));
 }
@@ -199,7 +205,7 @@ void Beam::advance(const Predictions& predictions, size_t first, const Frontier&
   select();
   float best = -INFINITY;
   for (const Candidate& candidate : candidates_) {
-    if (candidate.piece == end_) finish(candidate);
+    if (candidate.piece == end_) finish(candidate, now);
     if (candidate.piece != end_) best = std::max(best, candidate.log_probability);
   }
   const bool is_over = outputs_.size() >= task_.n_best && score(best) <= outputs_[task_.n_best - 1].score;

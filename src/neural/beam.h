@@ -27,6 +27,7 @@ struct Task {
   size_t shortest = 1;
   size_t longest = 0;
   LoopGuard guard;
+  bool wants_links = false;
 };
 
 struct Output {
@@ -34,6 +35,8 @@ struct Output {
   std::vector<Span> places;  // of each demand, in pieces
   float log_probability = 0;
   double score = 0;
+  // If links are wanted: how much the model looked at each source piece for each of these.
+  std::vector<std::vector<float>> looks;
 };
 
 struct Result {
@@ -81,7 +84,7 @@ class Beam {
   bool may_write(Hypothesis& hypothesis, PieceId piece) const;
   bool is_inside(const State& state) const;
   void select();
-  void finish(const Candidate& candidate);
+  void finish(const Candidate& candidate, const Frontier& now);
   double score(float log_probability) const;
 
   const Task& task_;

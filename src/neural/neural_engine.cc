@@ -42,8 +42,10 @@ TargetSentence join(const SourceSentence& sentence, std::span<const Job> jobs, s
     for (size_t s = 0; s < choice.places.size(); ++s) {
       const auto [span, forced] = choice.places[s];
       if (const std::optional<size_t> index = job.part->slots[s].index)
-        whole.places[*index] = {{whole.text.size() + span.begin, whole.text.size() + span.end}, forced};
+        whole.places[*index] = {span.after(whole.text.size()), forced};
     }
+    for (const WordLink& link : choice.links)
+      whole.links.push_back({link.source, link.target.after(whole.text.size()), link.weight});
     whole.text += choice.text;
     whole.score += choice.score;
     add_features(whole.features, choice.features);

@@ -34,27 +34,6 @@ struct Unit {
   std::optional<Slot> slot;
 };
 
-// Gives brackets to the tags that enclose words, and returns how many closing and opening tags are left over.
-std::pair<size_t, size_t> pair_tags(std::span<Unit> units) {
-  size_t unopened = 0;
-  std::vector<Slot*> open;
-  for (Unit& unit : units) {
-    if (!unit.slot || unit.slot->constraint.kind != TokenKind::kTag) continue;
-    const std::string& tag = unit.slot->constraint.targets[0];
-    unit.slot->bracket = 0;
-    if (!tag.starts_with("</")) {
-      if (!tag.ends_with("/>") && !tag.starts_with("<!")) open.push_back(&*unit.slot);
-    } else if (open.empty()) {
-      ++unopened;
-    } else {
-      open.back()->bracket = '[';
-      unit.slot->bracket = ']';
-      open.pop_back();
-    }
-  }
-  return {unopened, open.size()};
-}
-
 bool is_in_capitals(const SourceSentence& sentence) {
   std::string words;
   for (const Token& token : sentence.tokens) {
@@ -142,7 +121,6 @@ class Cutter {
 
   void add_part(std::span<Unit> units) {
     if (units.empty()) return;
-    pair_tags(units);
     Part& part = parts_.emplace_back(Span{units.front().span.begin, units.back().span.end});
     part.lowered = lowers_;
     for (const Unit& unit : units) {
@@ -170,11 +148,8 @@ class Cutter {
     const auto is_text = [](const Unit& unit) {
       return !unit.slot || !is_markup(unit.slot->constraint.kind);
     };
-    auto begin = std::ranges::find_if(units, is_text);
-    auto end = std::find_if(units.rbegin(), std::reverse_iterator(begin), is_text).base();
-    const auto [unopened, unclosed] = pair_tags({begin, end});
-    begin -= std::min<ptrdiff_t>(unopened, begin - units.begin());
-    end += std::min<ptrdiff_t>(unclosed, units.end() - end);
+    const auto begin = std::ranges::find_if(units, is_text);
+    const auto end = std::find_if(units.rbegin(), std::reverse_iterator(begin), is_text).base();
     const std::span<Unit> inner(begin, end);
     size_t pieces = 0;
     size_t slots = 0;

@@ -23,7 +23,6 @@ struct Slot {
   Constraint constraint;        // its span is in the sentence
   std::optional<size_t> index;  // among the sentence's constraints; none for characters that the model lacks
   bool unreadable = false;      // so its source is never shown to the model
-  char bracket = 0;             // '[' or ']' for a tag whose partner is in the same part
 };
 
 struct Part {

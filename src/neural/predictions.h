@@ -17,6 +17,9 @@ struct Prefix {
   Buffer<float> kept;  // [layer][key and value], filled by the model's step
   // How much the step looked at each source piece, in some unit; filled only if it is asked for.
   std::vector<float> looks;
+  // The same in the early layers, which look for the piece just read rather than the next (Chen et al.,
+  // 2020).
+  std::vector<float> looks_back;
 };
 
 // The prefixes of one sentence that await a step, each once.

@@ -4,6 +4,9 @@
 #include <array>
 
 namespace termwise::neural {
+namespace {
+constexpr size_t kEarlyLayers = 2;
+}
 
 void Transformer::embed(PieceId piece, size_t position, std::span<float> out) const {
   weights_.table.read(piece, weights_.shape.embedding_scale, out);
@@ -128,6 +131,7 @@ const OutputLayer& Transformer::step(std::span<const Row> rows) {
     for (const Prefix* p = &prefix; p != nullptr; p = p->previous.get())
       positions_[firsts[row] + p->length] = p->kept.data();
     if (rows[row].wants_looks) prefix.looks.assign(rows[row].source->positions.size(), 0);
+    if (rows[row].wants_looks_back) prefix.looks_back = prefix.looks;
     wanted.push_back(rows[row].wanted);
   }
   for (size_t l = 0; l < layers.size(); ++l) {
@@ -143,9 +147,15 @@ const OutputLayer& Transformer::step(std::span<const Row> rows) {
     run(layers[l].cross, Finish::kStore, [&]() -> Activations& {
       return attend_rows([&](size_t row) {
         const std::vector<const float*>& positions = rows[row].source->positions;
-        float* looks =
-            rows[row].wants_looks && l == aligning_layer ? rows[row].prefix->looks.data() : nullptr;
-        return Attention{projected_[row].data(), positions, l * positions.size() * size, {}, 0, looks};
+        Prefix& prefix = *rows[row].prefix;
+        std::vector<float>& looks = l == aligning_layer ? prefix.looks : prefix.looks_back;
+        const bool is_wanted = !looks.empty() && (l == aligning_layer || l < kEarlyLayers);
+        return Attention{projected_[row].data(),
+                         positions,
+                         l * positions.size() * size,
+                         {},
+                         0,
+                         is_wanted ? looks.data() : nullptr};
       });
     });
     feed_forward(layers[l].feed);

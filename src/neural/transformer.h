@@ -21,6 +21,7 @@ class Transformer {
     Prefix* prefix;  // all earlier prefixes have had their step
     size_t wanted;   // how many of the best pieces to find
     bool wants_looks = false;
+    bool wants_looks_back = false;
   };
 
   // The weights of each attention in turn: [attention][row][position * Heads::lanes() + head].

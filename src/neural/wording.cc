@@ -35,11 +35,6 @@ Wording::Wording(const SourceSentence& sentence, const Part& part, const Reader&
   const std::string_view text = part.span.in(sentence.text);
   for (size_t s = 0, next = 0; s < ways_.size(); ++s) {
     if (ways_[s] != Way::kStandIn) continue;
-    // A model keeps brackets around their words, where it would read a name as one more noun.
-    if (part.slots[s].bracket != 0 && text.find_first_of("[]") == text.npos && reader.can_copy("[ ]")) {
-      stand_ins_[s] = part.slots[s].bracket;
-      continue;
-    }
     while (stand_ins_[s].empty() || (next < kStandIns && text.find(stand_ins_[s]) != text.npos))
       stand_ins_[s] = stand_in(next++);
   }
@@ -49,8 +44,7 @@ Wording::Wording(const SourceSentence& sentence, const Part& part, const Reader&
 // One of several targets is shown only after the model has failed to choose among them.
 bool Wording::is_annotated(size_t slot) const {
   const Annotation& annotation = reader_.annotator.annotation();
-  if (ways_[slot] == Way::kStandIn)
-    return annotation.general && annotation.target && stand_ins_[slot].size() > 1;
+  if (ways_[slot] == Way::kStandIn) return annotation.general && annotation.target;
   return annotation.shows_terms() && !is_protected(constraint(slot).kind) &&
          (constraint(slot).targets.size() == 1 || ways_[slot] == Way::kInlined || constraint(slot).offered);
 }
@@ -72,9 +66,19 @@ void Wording::write_source() {
     append(lowers && span.begin == part_.span.begin && !keeps_case ? capitalize(plain, language) : plain,
            false);
   };
+  const auto append_words = [&](Span span) {
+    for (const Token& token :
+         sentence_.wants_links ? std::span(sentence_.tokens) : std::span<const Token>()) {
+      if (!token.overlaps(span) || token.end > span.end) continue;
+      append_source({span.begin, token.end}, false);
+      word_ends_.push_back({{std::max(span.begin, token.begin), token.end}, text.size()});
+      span.begin = token.end;
+    }
+    append_source(span, false);
+  };
   size_t at = part_.span.begin;
   for (size_t s = 0; s < ways_.size(); ++s) {
-    append_source({at, constraint(s).span.begin}, false);
+    append_words({at, constraint(s).span.begin});
     const size_t begin = text.size();
     const bool stands_in = ways_[s] == Way::kStandIn;
     const std::string& target = stands_in ? stand_ins_[s] : constraint(s).targets[0];
@@ -86,10 +90,11 @@ void Wording::write_source() {
       append(target, stands_in);
     }
     shown_.push_back({begin, text.size()});
+    if (sentence_.wants_links) word_ends_.emplace_back(constraint(s).span, text.size());
     if (is_annotated(s)) marks_.push_back({shown_.back(), target});
     at = constraint(s).span.end;
   }
-  append_source({at, part_.span.end}, false);
+  append_words({at, part_.span.end});
   source_.add(reader_.prompt);
   reader_.annotator.read(text, marks_, source_);
 }
@@ -99,21 +104,32 @@ Task Wording::task() const {
   Task task{.source = source_,
             .prompt = reader_.prompt.size(),
             .longest = 3 * words.size() + 8,
-            .guard = {words, part_.words}};
+            .guard = {words, part_.words},
+            .wants_links = sentence_.wants_links};
   task.source.add(std::array{reader_.subwords.source_end()});
   return task;
 }
 
+size_t Wording::pieces_before(size_t at) const {
+  const auto later = std::ranges::find_if(marks_, [&](const Mark& mark) { return mark.span.end > at; });
+  Source start;
+  reader_.annotator.read(std::string_view(text_).substr(0, at), {marks_.begin(), later}, start);
+  return std::min(reader_.prompt.size() + start.pieces.size(), source_.pieces.size());
+}
+
 Span Wording::source_pieces(size_t slot) const {
-  const auto before = [&](size_t at) {
-    const auto later = std::ranges::find_if(marks_, [&](const Mark& mark) { return mark.span.end > at; });
-    Source start;
-    reader_.annotator.read(std::string_view(text_).substr(0, at), {marks_.begin(), later}, start);
-    return reader_.prompt.size() + start.pieces.size();
-  };
-  const size_t end = std::min(before(shown_[slot].end), source_.pieces.size());
+  const size_t end = pieces_before(shown_[slot].end);
   if (end == reader_.prompt.size()) return {};
-  return {std::min(before(shown_[slot].begin), end - 1), end};
+  return {std::min(pieces_before(shown_[slot].begin), end - 1), end};
+}
+
+std::vector<SourceWord> Wording::source_words() const {
+  std::vector<SourceWord> words;
+  for (size_t begin = reader_.prompt.size(); const auto& [source, end] : word_ends_) {
+    words.push_back({source, {begin, std::max(begin, pieces_before(end))}});
+    begin = words.back().pieces.end;
+  }
+  return words;
 }
 
 std::vector<Demand> Wording::demands() const {
@@ -157,11 +173,9 @@ void Wording::respace(TargetSentence& target, size_t slot, bool after) const {
   if (in_source == 0 || is_space(in_source)) {
     if (sticks(in_target) && own.kind != TokenKind::kNumber) replace(target, {edge, edge}, " ");
   } else if (in_target == ' ') {
-    const bool is_inner_side = part_.slots[slot].bracket == (after ? '[' : ']');
     const bool same_mark = !is_word_char(in_source) && in_source == beside(target.text, place, 1);
     const bool on_word = is_protected(own.kind) && own.kind != TokenKind::kNumber && sticks(in_source);
-    if (is_inner_side || (is_markup && is_word_char(in_source)) || same_mark || on_word)
-      replace(target, neighbour, "");
+    if ((is_markup && is_word_char(in_source)) || same_mark || on_word) replace(target, neighbour, "");
   } else if (in_target == '-' && in_source != '-' && is_markup && !is_placed(target, neighbour)) {
     replace(target, neighbour, "");
   }
@@ -174,6 +188,7 @@ TargetSentence Wording::write(const Output& output) const {
       .score = output.score,
       .features = {{"LogProbability", output.log_probability}, {"Pieces", output.pieces.size() + 1}}};
   target.places.resize(ways_.size());
+  if (!output.looks.empty()) target.links = link_words(output.looks, source_words(), spans);
   for (size_t s = 0, d = 0; s < ways_.size(); ++s) {
     if (ways_[s] == Way::kFree) continue;
     const Span pieces = output.places[d++];

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "neural/beam.h"
+#include "neural/links.h"
 #include "neural/parts.h"
 
 namespace termwise::neural {
@@ -35,7 +36,9 @@ class Wording {
   const Constraint& constraint(size_t slot) const { return part_.slots[slot].constraint; }
   bool is_annotated(size_t slot) const;
   void write_source();
+  size_t pieces_before(size_t at) const;
   Span source_pieces(size_t slot) const;
+  std::vector<SourceWord> source_words() const;
   void respace(TargetSentence& target, size_t slot, bool after) const;
   bool is_stray(std::string_view text, TokenKind kind) const;
 
@@ -47,6 +50,8 @@ class Wording {
   std::string text_;
   std::vector<Span> shown_;  // where each slot is in it
   std::vector<Mark> marks_;  // of the slots that are annotated
+  // If links are wanted: each word or slot of the source, and where it ends in the text.
+  std::vector<std::pair<Span, size_t>> word_ends_;
   Source source_;
 };
 

@@ -42,7 +42,9 @@ void write_names(std::span<const mining::Name> names, std::span<const SegmentPai
 // Cleaned as for training. Training sets some pairs aside, and mining needs them all.
 std::vector<SegmentPair> read_pairs(const MineOptions& options, const LanguagePair& languages,
                                     const Progress& progress) {
-  RawData data = read_raw_data({.corpora = options.corpora}, languages, progress);
+  RawData data =
+      read_raw_data({.corpora = options.corpora, .tables = options.tables, .on_note = options.on_note},
+                    languages, progress);
   std::ranges::move(data.held_out, std::back_inserter(data.corpus));
   return std::move(data.corpus);
 }
@@ -51,14 +53,8 @@ void check_paths(const MineOptions& options) {
   if (options.corpora.empty()) fail<UsageError>("there is no corpus to mine; name at least one");
   if (options.entities == options.out)
     fail<UsageError>("{}: the glossary and the names need a file each; name two", options.out.string());
-  for (const Path& output : {options.out, options.entities.value_or("-")}) {
-    std::error_code absent;
-    const auto is_output = [&](const Path& corpus) {
-      return std::filesystem::equivalent(corpus, output, absent);
-    };
-    if (std::ranges::any_of(options.corpora, is_output))
-      fail<UsageError>("{}: this would replace the corpus; name another file to write", output.string());
-  }
+  for (const Path& output : {options.out, options.entities.value_or("-")})
+    check_not_among(output, options.corpora);
 }
 
 MineResult mine_on_threads(const MineOptions& options) {

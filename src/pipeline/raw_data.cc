@@ -9,7 +9,6 @@
 #include "base/random.h"
 #include "base/strings.h"
 #include "formats/lines.h"
-#include "glossary/term_files.h"
 #include "hiero/training_text.h"
 #include "pipeline/segment.h"
 
@@ -26,13 +25,14 @@ class Reader {
       : options_(options), languages_(languages), progress_(progress) {}
 
   RawData read() {
-    const auto keep = [&](SegmentPair&& pair, size_t /*line*/) {
-      if (data_.corpus.size() % kBatch == 0) progress_(0);
-      data_.corpus.push_back(std::move(pair));
+    std::vector<SegmentPair> batch;
+    const auto take = [&](SegmentPair&& pair, size_t /*line*/) {
+      batch.push_back(std::move(pair));
+      if (batch.size() == kBatch) keep_usable(std::exchange(batch, {}));
     };
-    for (const Path& corpus : options_.corpora) read_corpus(corpus, languages_, keep);
-    data_.read = data_.corpus.size();
-    clean(data_.corpus);
+    for (const Path& corpus : options_.corpora)
+      read_corpus(corpus, languages_, {options_.tables, options_.on_note}, take);
+    keep_usable(std::move(batch));
     if (data_.corpus.empty())
       fail("{}: the corpus has no usable pair ({})", options_.corpora[0].string(),
            data_.read == 0 ? "it is empty" : "each has an empty side");
@@ -42,10 +42,9 @@ class Reader {
     } else {
       data_.held_out = set_aside(data_.corpus);
     }
-    for (const Path& path : options_.glossaries) {
-      for (const Term& term : read_term_table(path, languages_, {}).terms)
-        data_.entries.push_back({to_nfc(term.source), to_nfc(term.target), {}});
-    }
+    const Glossary glossary =
+        Glossary::read(options_.glossaries, {options_.from, options_.to, options_.tables});
+    for (const Term& term : glossary.terms()) data_.entries.push_back({term.source, term.target, {}});
     remember("entries", data_.entries);
     for (const Path& path : options_.mono) add_mono(path);
     return std::move(data_);
@@ -59,17 +58,22 @@ class Reader {
       remember(fmt::format("{}\n{}\n{}", pair.source, pair.target, fmt::join(pair.more_targets, "\n")));
   }
 
-  void clean(std::vector<SegmentPair>& pairs) {
+  void keep_usable(std::vector<SegmentPair> pairs) {
+    progress_(0);
     parallel_blocks(pairs.size(), 256, [&](size_t begin, size_t end) {
       for (size_t i = begin; i < end; ++i)
         pairs[i] = {plain_text(pairs[i].source), plain_text(pairs[i].target), {}};
     });
-    data_.empty = std::erase_if(
-        pairs, [](const SegmentPair& pair) { return pair.source.empty() || pair.target.empty(); });
-    HashSet<uint64_t> seen;
-    data_.duplicate = std::erase_if(pairs, [&](const SegmentPair& pair) {
-      return !seen.insert(checksum(pair.target, checksum(pair.source))).second;
-    });
+    data_.read += pairs.size();
+    for (SegmentPair& pair : pairs) {
+      if (pair.source.empty() || pair.target.empty()) {
+        ++data_.empty;
+      } else if (!seen_.insert(checksum(pair.target, checksum(pair.source))).second) {
+        ++data_.duplicate;
+      } else {
+        data_.corpus.push_back(std::move(pair));
+      }
+    }
   }
 
   std::vector<SegmentPair> set_aside(std::vector<SegmentPair>& pairs) const {
@@ -86,11 +90,13 @@ class Reader {
 
   void read_dev(const Path& corpus) {
     size_t read = 0;
-    read_corpus(corpus, languages_, [&](SegmentPair&& pair, size_t /*line*/) {
-      ++read;
-      if (trim(pair.source).empty() || trim(pair.target).empty() || data_.dev.size() == kMostDevPairs) return;
-      data_.dev.push_back(std::move(pair));
-    });
+    read_corpus(
+        corpus, languages_, {options_.tables, options_.on_note}, [&](SegmentPair&& pair, size_t /*line*/) {
+          ++read;
+          if (trim(pair.source).empty() || trim(pair.target).empty() || data_.dev.size() == kMostDevPairs)
+            return;
+          data_.dev.push_back(std::move(pair));
+        });
     remember("dev", data_.dev);
     if (data_.dev.empty()) fail("{}: the corpus has no usable pair to tune on", corpus.string());
     if (data_.dev.size() < read)
@@ -119,6 +125,7 @@ class Reader {
   const LanguagePair& languages_;
   const Progress& progress_;
   RawData data_;
+  HashSet<uint64_t> seen_;
 };
 
 }  // namespace

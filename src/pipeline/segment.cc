@@ -79,15 +79,17 @@ std::vector<Match> Segmenter::protect(std::string_view text, std::span<const Tok
   return matches;
 }
 
-Segment Segmenter::analyse(const Line& line, const Glossary& glossary, Division division) const {
+Segment Segmenter::analyse(const Line& line, const Glossary& glossary, Mode mode) const {
   Segment segment;
-  std::string text = to_nfc(line.text);
-  segment.accelerator = take_accelerator(text);
+  std::string& text = segment.text = to_nfc(line.text);
+  if (line.is_label) segment.accelerator = take_accelerator(text);
+  if (mode != Mode::kLearn) segment.tags = lift_tags(text);
   const std::vector<Token> all_tokens = tokenize(text, languages_->source);
   std::span<const Token> tokens = all_tokens;
   while (!tokens.empty() && is_space_escape(tokens.front().in(text))) tokens = tokens.subspan(1);
   while (!tokens.empty() && is_space_escape(tokens.back().in(text))) tokens = tokens.first(tokens.size() - 1);
-  segment.prefix = tokens.empty() ? line.text : text.substr(0, tokens.front().begin);
+  segment.prefix =
+      tokens.empty() ? (segment.tags.empty() ? line.text : text) : text.substr(0, tokens.front().begin);
   if (!tokens.empty()) segment.suffix = text.substr(tokens.back().end);
   std::vector<bool> starts = find_sentence_starts(text, tokens, languages_->source);
 
@@ -117,12 +119,15 @@ Segment Segmenter::analyse(const Line& line, const Glossary& glossary, Division 
   }
   auto match = matches.found.begin();
   for (size_t first = 0, end = 0; first < tokens.size(); first = end) {
-    end = division == Division::kNone ? tokens.size() : sentence_end(first, tokens, starts, free);
+    end = mode != Mode::kTranslate ? tokens.size() : sentence_end(first, tokens, starts, free);
     const Span span{tokens[first].begin, tokens[end - 1].end};
     const auto moved = [&](Span inner) { return Span{inner.begin - span.begin, inner.end - span.begin}; };
     Segment::Sentence& sentence = segment.sentences.emplace_back();
     if (first > 0) sentence.before = Span{tokens[first - 1].end, span.begin}.in(text);
-    sentence.source = {.text = std::string(span.in(text)), .continues = first > 0 && !starts[first]};
+    sentence.begin = span.begin;
+    sentence.source = {.text = std::string(span.in(text)),
+                       .continues = first > 0 && !starts[first],
+                       .wants_links = !segment.tags.empty()};
     for (const Token& token : tokens.subspan(first, end - first))
       sentence.source.tokens.push_back({moved(token), token.kind, token.conjugated});
     for (; match != matches.found.end() && match->constraint.span.begin < span.end; ++match) {

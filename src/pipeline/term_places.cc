@@ -88,7 +88,7 @@ std::vector<TermPlaces> find_entries(std::span<const SegmentPair> pairs, const G
   const Segmenter segmenter(languages);
   std::vector<TermPlaces> places(pairs.size());
   parallel_for(pairs.size(), [&](size_t i) {
-    const Segment segment = segmenter.analyse({pairs[i].source, {}}, glossary, Segmenter::Division::kNone);
+    const Segment segment = segmenter.analyse({pairs[i].source, {}}, glossary, Segmenter::Mode::kLearn);
     places[i] = entries_in(pairs[i], segment, languages->target);
   });
   return places;

@@ -157,7 +157,7 @@ class Recipe {
     std::optional<mining::AlignedCorpus> aligned;
     if (options_.glossaries.empty() || annotation_.general)
       aligned.emplace(pairs, *languages_, run_.stage("aligning"));
-    Glossary glossary = Glossary::read(options_.glossaries, {options_.from, options_.to});
+    Glossary glossary = Glossary::read(options_.glossaries, {options_.from, options_.to, options_.tables});
     if (aligned && options_.glossaries.empty()) {
       std::vector<Term> terms;
       for (const mining::MinedTerm& term : mining::mine(*aligned, *languages_, {}, run_.stage("mining")))

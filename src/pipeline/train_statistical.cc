@@ -134,7 +134,7 @@ class Recipe {
     const Segmenter segmenter(languages_);
     std::vector<hiero::TuningExample> examples;
     for (const SegmentPair& pair : options_.tune ? std::span(data_.dev) : std::span<const SegmentPair>()) {
-      const Segment segment = segmenter.analyse({pair.source, {}}, {}, Segmenter::Division::kNone);
+      const Segment segment = segmenter.analyse({pair.source, {}}, {}, Segmenter::Mode::kLearn);
       if (segment.sentences.empty() || segment.sentences[0].source.tokens.size() > kLongestTrainingSentence)
         continue;
       examples.push_back({segment.sentences[0].source, {plain_text(pair.target)}});

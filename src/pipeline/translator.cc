@@ -4,6 +4,7 @@
 
 #include "base/fail.h"
 #include "formats/lines.h"
+#include "pipeline/memory_index.h"
 #include "pipeline/pipeline.h"
 #include "pipeline/pretrained.h"
 
@@ -53,14 +54,15 @@ std::vector<Translation> Translator::translate(std::span<const Line> lines, cons
   if (std::isnan(options.length_penalty) || options.length_penalty < 0 ||
       options.length_penalty > kHighestLengthPenalty)
     fail<UsageError>("the length penalty is from 0 to {}", kHighestLengthPenalty);
-  if (const Matcher* matcher = glossary.matcher()) {
+  const auto check = [&](std::string_view what, const LanguagePair& other) {
     const LanguagePair& own = *parts_->languages;
-    const LanguagePair& other = matcher->languages();
     if (other.source.code() != own.source.code() || other.target.code() != own.target.code()) {
-      fail<UsageError>("the glossary is from {} to {}, but the model is from {} to {}", other.source.tag(),
+      fail<UsageError>("the {} is from {} to {}, but the model is from {} to {}", what, other.source.tag(),
                        other.target.tag(), from(), to());
     }
-  }
+  };
+  if (const Matcher* matcher = glossary.matcher()) check("glossary", matcher->languages());
+  if (const MemoryIndex* memory = options.memory.index()) check("memory", memory->languages());
   for (size_t i = 0; i < lines.size(); ++i) {
     if (lines[i].text.size() > kLongestLine)
       fail("input:{}: the line is longer than the limit of {} MiB", i + 1, kLongestLine >> 20);

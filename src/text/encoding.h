@@ -1,4 +1,4 @@
-// Turning a file's bytes into UTF-8.
+// Between a file's bytes and UTF-8.
 #pragma once
 
 #include <string>
@@ -6,8 +6,15 @@
 
 namespace termwise {
 
-// Converts from the Unicode encoding that a byte-order mark names, and drops the mark. Bytes without a mark
-// come back as they are.
-std::string decode_by_mark(std::string_view bytes);
+// The Unicode encoding that a byte-order mark names; empty if there is none.
+std::string marked_encoding(std::string_view bytes);
+
+bool is_encoding(const std::string& name);
+
+struct Recoded {
+  std::string bytes;
+  bool complete = false;  // if not, it stops before the first byte that cannot be converted
+};
+Recoded recode(std::string_view bytes, const std::string& from, const std::string& to);
 
 }  // namespace termwise

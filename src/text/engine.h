@@ -35,6 +35,14 @@ struct SourceSentence {
   std::vector<Token> tokens;
   std::vector<Constraint> constraints;  // in order, without overlaps
   bool continues = false;               // a later part of an over-long sentence
+  bool wants_links = false;
+};
+
+// Words of a translation, and words of the source that they come from.
+struct WordLink {
+  Span source;
+  Span target;
+  float weight = 1;
 };
 
 struct Place {
@@ -49,6 +57,7 @@ struct TargetSentence {
   std::vector<Place> places;  // one for each constraint
   double score = 0;
   NamedValues features;
+  std::vector<WordLink> links;  // if they were asked for
 };
 
 class Engine {

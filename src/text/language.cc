@@ -1,5 +1,6 @@
 #include "text/language.h"
 
+#include <fmt/ranges.h>
 #include <unicode/locid.h>
 #include <unicode/uscript.h>
 
@@ -17,6 +18,12 @@ const std::initializer_list<std::pair<std::string_view, std::string_view>> kTabl
 };
 
 constexpr size_t kShortestStem = 2;
+// The parts of a likeness.
+constexpr int kSameScript = 8;
+constexpr int kSameRegion = 4;
+// These may stand beside a language's name in a heading.
+constexpr std::string_view kWordsForTerm =
+    "term terms word words text string entry source target translation";
 
 // Bogus unless `tag` is a well-formed code.
 icu::Locale parse_tag(std::string_view tag) {
@@ -58,7 +65,9 @@ Language::Language(std::string_view tag) : tag_(tag) {
   code_ = locale.getLanguage();
   std::array<UScriptCode, 8> scripts{};
   UErrorCode status = U_ZERO_ERROR;
-  if (uscript_getCode(locale.getName(), scripts.data(), scripts.size(), &status) > 0) {
+  if (const int count = uscript_getCode(locale.getName(), scripts.data(), scripts.size(), &status);
+      count > 0) {
+    scripts_.assign(scripts.begin(), scripts.begin() + count);
     uses_spaces_ = scripts[0] == USCRIPT_HANGUL || uscript_breaksBetweenLetters(scripts[0]) == 0;
   }
   for (const auto& [name, table] : kTables) {
@@ -75,6 +84,13 @@ std::string Language::standard_tag() const {
   return parse_tag(tag_).toLanguageTag<std::string>(status);
 }
 
+std::string Language::regional_tag() const {
+  icu::Locale locale = parse_tag(tag_);
+  UErrorCode status = U_ZERO_ERROR;
+  locale.addLikelySubtags(status);
+  return *locale.getCountry() == 0 ? code_ : code_ + '-' + locale.getCountry();
+}
+
 int Language::likeness(const Language& other) const {
   // Norwegian is written as Bokmål unless Nynorsk is named.
   const auto written = [](const std::string& code) { return code == "no" ? "nb" : code; };
@@ -84,8 +100,22 @@ int Language::likeness(const Language& other) const {
   const int precision = (locales[0] == locales[1] ? 1 : 0) + (*locales[1].getScript() != 0 ? 2 : 0);
   UErrorCode status = U_ZERO_ERROR;
   for (icu::Locale& locale : locales) locale.addLikelySubtags(status);
-  return 1 + (std::string_view(locales[0].getScript()) == locales[1].getScript() ? 8 + precision : 0) +
-         (std::string_view(locales[0].getCountry()) == locales[1].getCountry() ? 4 : 0);
+  return 1 +
+         (std::string_view(locales[0].getScript()) == locales[1].getScript() ? kSameScript + precision : 0) +
+         (std::string_view(locales[0].getCountry()) == locales[1].getCountry() ? kSameRegion : 0);
+}
+
+int Language::fit(std::string_view file_code) const {
+  const std::optional<Language> other = parse(trim(file_code));
+  const int score = other ? likeness(*other) : 0;
+  return score > kSameScript || (other && other->standard_tag() == other->code_) ? score : 0;
+}
+
+bool Language::has_letter_in(std::string_view text) const {
+  UErrorCode status = U_ZERO_ERROR;
+  return any_char(text, [&](char32_t c) {
+    return contains(scripts_, uscript_getScript(static_cast<UChar32>(c), &status));
+  });
 }
 
 void Language::read_table(std::string_view table) {
@@ -116,18 +146,38 @@ void Language::read_table(std::string_view table) {
 
 std::string Language::english_name() const { return display_name(code_, "en"); }
 
-bool Language::is_named_by(std::string_view heading, const Language& other) const {
-  // "German (Germany)" and "Term [de]" name German too.
-  for (const std::string_view part : split_any(heading, "()[]:")) {
-    const std::string name = to_lower(trim(part));
-    if (const icu::Locale locale = parse_tag(name); !locale.isBogus() && locale.getLanguage() == code_)
-      return true;
+int Language::named_by(std::string_view heading, const Language& other) const {
+  const std::string lower = to_lower(heading);
+  icu::Locale own = parse_tag(tag_);
+  UErrorCode status = U_ZERO_ERROR;
+  own.addLikelySubtags(status);
+  bool has_name = false;
+  int variety = 0;
+  // "German (Germany)", "Term [de]" and "German_word" name German too.
+  for (const std::string_view part : split_any(lower, "()[]:,")) {
+    std::vector<std::string_view> words = split_any(trim(part), " _-");
+    std::erase_if(words, [](std::string_view word) { return is_one_of(word, kWordsForTerm); });
+    const std::optional<Language> coded = parse(fmt::to_string(fmt::join(words, "-")));
+    if (coded && (!contains(trim(part), ' ') || words.size() == 1) && likeness(*coded) > 0)
+      return likeness(*coded);
     for (const std::string& reader : {std::string("en"), code_, other.code_}) {
-      const std::string own = to_lower(display_name(code_, reader));
-      if (name == own || name == own + " term") return true;
+      std::string name = fmt::to_string(fmt::join(words, " "));
+      icu::UnicodeString shown;
+      const auto take = [&](const icu::UnicodeString& word, int worth) {
+        const std::string wanted = to_lower(word.toUTF8String<std::string>());
+        if (wanted.empty() || name.find(wanted) == std::string::npos) return;
+        variety = std::max(variety, worth);
+        name = std::string(trim(replaced(name, wanted, "")));
+      };
+      const std::string own_name = replaced(to_lower(display_name(code_, reader)), "-", " ");
+      has_name = has_name || name == own_name;
+      take(own.getDisplayScript(reader.c_str(), shown).findAndReplace(" Han", ""), kSameScript);
+      take(own.getDisplayCountry(reader.c_str(), shown), kSameRegion);
+      if (name.size() == 2) take(own.getCountry(), kSameRegion);
+      has_name = has_name || name == own_name;
     }
   }
-  return false;
+  return has_name ? 2 + variety : 0;
 }
 
 bool Language::is_any_named_by(std::string_view heading) {

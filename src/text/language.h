@@ -31,11 +31,20 @@ class Language {
   const std::string& code() const { return code_; }
   // "zh-Hans" for "cmn_Hans".
   std::string standard_tag() const;
+  // With the likeliest region, and no script: "zh-CN" for "zh-Hans".
+  std::string regional_tag() const;
   // 0 for another language, and more the better script and region agree.
   int likeness(const Language& other) const;
   std::string english_name() const;
-  // Whether a column heading names this language, by code or by name, in itself, English or `other`.
-  bool is_named_by(std::string_view heading, const Language& other) const;
+  // The likeness of the language that a file's code names; 0 too if the code implies another script.
+  int fit(std::string_view file_code) const;
+  // How surely a column heading names this language, by code or by name, in itself, English or `other`. 0 if
+  // it does not.
+  int named_by(std::string_view heading, const Language& other) const;
+  // Whether it is a language that exists, unlike "xx".
+  bool is_known() const { return english_name() != code_; }
+  // Whether `text` has a letter of its script.
+  bool has_letter_in(std::string_view text) const;
   // Whether a heading is the two-letter code or the English name of any language.
   static bool is_any_named_by(std::string_view heading);
   // Whether its script puts spaces between words.
@@ -72,6 +81,7 @@ class Language {
   std::string tag_;
   std::string code_;
   bool uses_spaces_ = true;
+  std::vector<int> scripts_;  // as ICU numbers them
   std::shared_ptr<const Morphology> morphology_;
   std::vector<Ending> endings_;
   StringMap<std::vector<std::string>> lists_;

@@ -24,15 +24,17 @@ constexpr std::array kPatterns = std::to_array<Pattern>({
         R"((?:[.,;:!?']{0,8}+(?:[[^\s<>"().,;:!?'\[\]]-[\p{Pi}\p{Pf}\p{Ps}\p{Pe}\u3000-\u303F\uFF00-\uFFEF]])"
         R"(|[(\[{][^\s()\[\]{}]{0,200}+[)\]}]))++)"},
     {TokenKind::kAddress, "a0", R"([A-Za-z0-9._%+\-]{1,64}+@[A-Za-z0-9\-]{1,63}+(?:\.[A-Za-z0-9\-]{1,63}+)++)"},
-    {TokenKind::kTag, "<", R"(<!--.{0,2000}?-->|</?[\p{L}0-9][\w:.\-]{0,80}+(?=\s*+/?>|[^<>=]{1,200}+=))"
+    {TokenKind::kTag, "<", R"(<!--.{0,2000}?-->|</?[\p{L}0-9\uFDD0][\w:.\-]{0,80}+(?=\s*+/?>|[^<>=]{1,200}+=))"
         R"((?:\s++[\w:.\-]++(?:\s*+=\s*+(?:"[^"]{0,9000}+"|'[^']{0,9000}+'|[^\s"'<>]++))?){0,40}+\s*+/?>)"},
     {TokenKind::kEscape, "&", R"(&(?:[A-Za-z][A-Za-z0-9]{1,30}+|\#[0-9]{1,7}+|\#[xX][0-9A-Fa-f]{1,6}+);)"},
     {TokenKind::kPlaceholder, "{$%#", R"([$%\#]?(?:\{\{\{?[^\{\}]{1,200}+\}\}\}?|\{%[^\{\}]{1,200}+\})"
-        R"(|\{[\w.\[\]$\-]{0,100}+(?:[:!,][^\{\}]{0,100}+)?\}))"},
-    {TokenKind::kPlaceholder, "%", R"(%[A-Z][A-Z0-9_]{2,60}+%?|%[A-Za-z_]\w{2,60}+%|%%)"
+        R"(|\{\uFDD0?[\w.\[\]$\-]{0,100}+(?:[:!,][^\{\}]{0,100}+)?\}))"},
+    {TokenKind::kPlaceholder, "%", R"(%[A-Z][A-Z0-9_]{2,60}+%?|%[A-Za-z_]\w{2,60}+%|%%|%[0-9]{0,3}<PRI\w{1,12}+>)"
         R"(|%(?:[0-9]{1,3}\$|\(\w{1,80}+\))?[\-+\#0']{0,4}(?:[0-9]{1,3}|\*)?(?:\.(?:[0-9]{1,3}|\*))?)"
         R"((?:hh|ll|[hlLqjzt])?[diuoxXfFeEgGaAcspnr@]|%L?[0-9]{1,2}+|%[A-Za-z](?![A-Za-z]))"},
-    {TokenKind::kPlaceholder, "$", R"(\$[A-Za-z_][A-Za-z0-9_]*+\$?|\$\(\w{1,80}+\))"},
+    {TokenKind::kPlaceholder, "$", R"(\$t\([^()]{1,200}+\)|\$[A-Za-z_][A-Za-z0-9_]*+\$?|\$\(\w{1,80}+\))"},
+    // Code as Markdown and reStructuredText mark it. An apostrophe ends a `quotation' instead.
+    {TokenKind::kIdentifier, "`:", R"(``[^`\n]{1,200}+``|(?::[a-z\-]{1,20}+){1,2}:`[^`\n]{1,200}+`|`[^`'\n]{1,200}+`_{0,2})"},
     {TokenKind::kIdentifier, "a\\", R"((?:[A-Za-z]:|\\)(?:\\[\w$\-]++(?:\.\w++)*+)++)"},
     {TokenKind::kEscape, "\\", R"(\\(?:u[0-9A-Fa-f]{4}|x[0-9A-Fa-f]{2}|[nrt0\\"']))"},
     // Paths, command options, names with digits, dots or underscores, references and runs of symbols.
@@ -84,7 +86,7 @@ bool may_hold_span(std::string_view chunk) {
   for (size_t i = 0; i < chunk.size(); ++i) {
     const char c = chunk[i];
     if (is_ascii_letter(c) || (c & 0x80) != 0) continue;
-    if (is_ascii_digit(c) || contains(std::string_view("<>{%$&@_\\/|=*#+~^"), c)) return true;
+    if (is_ascii_digit(c) || contains(std::string_view("<>{%$&@_\\/|=*#+~^`"), c)) return true;
     const bool starts_option = c == '-' && (i == 0 || !is_ascii_letter(chunk[i - 1]));
     if ((c == '.' || c == ':' || starts_option) && i + 1 < chunk.size()) return true;
   }

@@ -44,9 +44,18 @@ char32_t previous_char(std::string_view text, size_t& offset) {
 size_t find_invalid_utf8(std::string_view text) {
   for (size_t i = 0; i < text.size();) {
     const size_t begin = i;
-    if (static_cast<UChar32>(next_char(text, i)) < 0) return begin;
+    if (U8_IS_SINGLE(text[i])) {
+      ++i;
+    } else if (static_cast<UChar32>(next_char(text, i)) < 0) {
+      return begin;
+    }
   }
   return std::string_view::npos;
+}
+
+std::optional<char32_t> parse_hex_char(std::string_view digits) {
+  const uint32_t c = parse_number<uint32_t>(digits, 16).value_or(0);
+  return c == 0 || c > UCHAR_MAX_VALUE || U_IS_SURROGATE(c) ? std::nullopt : std::optional<char32_t>(c);
 }
 
 char32_t first_char(std::string_view text) {
@@ -150,7 +159,18 @@ char32_t fold(char32_t c) {
 
 std::string fold(std::string_view text) {
   std::string result;
-  for (size_t at = 0; at < text.size();) append_char(result, fold(next_char(text, at)));
+  result.reserve(text.size());
+  for (size_t at = 0; at < text.size();) {
+    const size_t begin = at;
+    const char32_t c = U8_IS_SINGLE(text[at]) ? text[at++] : next_char(text, at);
+    if (c > UCHAR_MAX_VALUE) {
+      result += Span{begin, at}.in(text);
+    } else if (c >= U' ' && c < 0x80) {
+      result += static_cast<char>(c >= U'A' && c <= U'Z' ? c | 32 : c);
+    } else {
+      append_char(result, fold(c));
+    }
+  }
   return result;
 }
 

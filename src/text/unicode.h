@@ -1,6 +1,7 @@
 // Unicode on UTF-8 strings: characters, normalising, spaces and case.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,6 +16,8 @@ struct Span {
   size_t size() const { return end - begin; }
   std::string_view in(std::string_view text) const { return text.substr(begin, size()); }
   bool overlaps(const Span& other) const { return begin < other.end && other.begin < end; }
+  // The same bytes, in a text that has `size` more before them.
+  Span after(size_t size) const { return {begin + size, end + size}; }
   bool operator==(const Span&) const = default;
 };
 
@@ -26,6 +29,8 @@ char32_t next_char(std::string_view text, size_t& offset);
 // The character before `offset`, which moves to its start.
 char32_t previous_char(std::string_view text, size_t& offset);
 void append_char(std::string& text, char32_t c);
+// The character with this number; nothing for NUL, a surrogate or what is no number.
+std::optional<char32_t> parse_hex_char(std::string_view digits);
 // These give 0 for an empty string.
 char32_t first_char(std::string_view text);
 char32_t last_char(std::string_view text);

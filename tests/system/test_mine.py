@@ -91,7 +91,7 @@ def test_refusals_leave_files_as_they_were(corpus, tmp_path):
     assert "absent" in refusal("mine", tmp_path / "absent", *EN_DE, "-o", old)
     assert "no usable pair" in refusal("mine", write(tmp_path / "empty.tsv", []), *EN_DE, "-o", old)
     assert "a file each" in refusal("mine", corpus, *EN_DE, "-o", old, "--entities", old, status=2)
-    assert "replace the corpus" in refusal("mine", old, *EN_DE, "-o", old, status=2)
+    assert "would replace a file" in refusal("mine", old, *EN_DE, "-o", old, status=2)
     assert ".csv or .tsv" in refusal("mine", corpus, *EN_DE, "-o", tmp_path / "terms.xlsx", status=2)
     assert old.read_text() == "kept\n"
     assert sorted(path.name for path in tmp_path.iterdir()) == ["corpus.tsv", "empty.tsv", "old.tsv"]

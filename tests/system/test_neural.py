@@ -151,7 +151,7 @@ def test_any_model_writes_every_term_and_protected_span(request, pairs, tmp_path
         inserted.append([word for word in words if word in spans])
         lines.append(" ".join(words) + ".")
     outputs, reports = with_terms(request.getfixturevalue(which), lines, terms, tmp_path, "--beam", beam)
-    ordered = ["%s", "%d", "<b>", "</b>", "<br/>", "\\n"]
+    ordered = ["%s", "%d", "<br/>", "\\n"]
     for output, report, wanted, kept in zip(outputs, reports, terms, inserted, strict=True):
         assert sorted(term["target"] for term in report["terms"]) == sorted(target for _, target in wanted)
         assert all(plain(word.rstrip("eo")) in plain(output) for _, target in wanted for word in target.split()), output

@@ -17,7 +17,7 @@ class Formats : public testing::Test {
   }
   Strings pairs(const std::string& name, std::string_view contents) const {
     Strings result;
-    read_corpus(file(name, contents), languages_, [&](const SegmentPair& pair, size_t) {
+    read_corpus(file(name, contents), languages_, {}, [&](const SegmentPair& pair, size_t) {
       if (!pair.source.empty() && !pair.target.empty()) result.push_back(pair.source + '=' + pair.target);
     });
     return result;
@@ -75,12 +75,26 @@ TEST_F(Formats, BadTablesNameThePlaceAndTheCause) {
               HasSubstr("a.csv:2: a quoted cell is never closed"));
 }
 
+TEST_F(Formats, TheNearestVarietyGivesTheColumn) {
+  const Path path = file(
+      "a.csv",
+      "English,Chinese (Traditional),Simplified Chinese,Portuguese (Brazil),pt_PT,Notes (German),Deutsch\n");
+  for (const auto& [code, column] : {std::pair("zh-TW", 1), {"zh", 2}, {"pt-PT", 4}, {"de", 6}})
+    EXPECT_THAT(read_tables(path, {Language("en"), Language(code)}).at(0).targets, ElementsAre(column))
+        << code;
+}
+
+TEST_F(Formats, RowsMayNameTheirLanguages) {
+  EXPECT_THAT(pairs("a.csv", "sourceLang,targetLang,source,target\nen,fr,a,b\nen,de_DE,c,d\nde,en,e,f\n"),
+              ElementsAre("c=d", "f=e"));
+}
+
 TEST_F(Formats, ColumnsCanBeChosen) {
   const Path path = file("a.csv", "id,Begriff,Wort\n1,Mutter,nut\n");
-  const Table table = read_table(path, languages_, {"wort", "Begriff"});
+  const Table table = read_tables(path, languages_, {"wort", "Begriff"}).at(0);
   ASSERT_EQ(table.rows.size(), 1);
-  EXPECT_EQ(table.rows[0].cell(table.source), "nut");
-  EXPECT_EQ(read_table(path, languages_, {"3", "2"}).target, 1);
+  EXPECT_EQ(table.rows[0].cell(table.sources.at(0)), "nut");
+  EXPECT_EQ(read_tables(path, languages_, {"3", "2"}).at(0).targets.at(0), 1);
 }
 
 }  // namespace

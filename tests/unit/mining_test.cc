@@ -228,7 +228,7 @@ TEST(Sheet, ReadsBackWhateverCannotBeAFormula) {
     sheet.add_row({"=1+1", "a\tb\nc", "x; @y"});
     sheet.commit();
     rows.push_back({"'=1+1", "a b c", "x; '@y"});
-    const Table table = read_table(folder.path() / name, languages_of("en", "de"));
+    const Table table = read_tables(folder.path() / name, languages_of("en", "de")).at(0);
     ASSERT_EQ(table.rows.size(), rows.size());
     for (size_t i = 0; i < rows.size(); ++i) EXPECT_EQ(table.rows[i].cells, rows[i]);
   }

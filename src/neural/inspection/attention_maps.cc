@@ -6,6 +6,7 @@
 
 #include "base/fail.h"
 #include "neural/transformer.h"
+#include "text/escaping.h"
 #include "text/svg.h"
 
 namespace termwise::neural {

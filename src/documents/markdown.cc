@@ -1,0 +1,136 @@
+// Markdown: paragraphs, headings, table cells and blocks of HTML.
+#include <utility>
+
+#include "base/strings.h"
+#include "documents/markdown_inlines.h"
+#include "documents/markdown_writer.h"
+#include "documents/readers.h"
+#include "formats/xml.h"
+
+namespace termwise::documents {
+namespace {
+
+// The marks of the blocks around a text take no more of its line.
+constexpr size_t kLongestLead = 4 * kDeepestNesting;
+
+// With spaces in place of the settings at the top of a page.
+std::string without_front_matter(std::string text) {
+  for (const std::string fence : {"---", "+++"}) {
+    const size_t end = text.starts_with(fence + '\n') ? (text + '\n').find('\n' + fence + '\n', fence.size())
+                                                      : std::string::npos;
+    if (end == std::string::npos || text.find_first_of(":=") > end) continue;
+    std::replace_if(
+        text.begin(), text.begin() + end + 1 + fence.size(), [](char c) { return c != '\n'; }, ' ');
+  }
+  return text;
+}
+
+class Reader {
+ public:
+  Reader(Patch& patch, Passages& passages) : patch_(patch), passages_(passages), text_(patch.text()) {
+    for (size_t at = 0; at < text_.size(); ++at) {
+      if (text_[at] == '\n' || (text_[at] == '\r' && text_.substr(at, 2) != "\r\n"))
+        line_starts_.push_back(at + 1);
+    }
+  }
+
+  void read() {
+    const MarkdownTree tree(without_front_matter(std::string(text_)));
+    std::vector<cmark_node*> blocks;
+    tree.walk([&](cmark_node* node, size_t depth) {
+      if (depth > kDeepestNesting)
+        patch_.file().fail_at(lines_of(node).begin, "markup is nested deeper than the limit of {}",
+                              kDeepestNesting);
+      if (is_one_of(type_of(node), "paragraph heading table_cell html_block")) blocks.push_back(node);
+    });
+    for (cmark_node* block : blocks) type_of(block) == "html_block" ? add_html_block(block) : add_text(block);
+  }
+
+ private:
+  size_t start_of(int line) const {
+    return std::cmp_greater(line, line_starts_.size()) ? text_.size() : line_starts_[std::max(line, 1) - 1];
+  }
+  Span lines_of(cmark_node* node) const {
+    return {start_of(cmark_node_get_start_line(node)),
+            start_of(std::max(cmark_node_get_start_line(node), cmark_node_get_end_line(node)) + 1)};
+  }
+
+  // Inside a quotation or a list, the marks at the start of its lines would read as its text.
+  void add_html_block(cmark_node* block) {
+    const std::string_view literal = trim(literal_of(block));
+    const size_t begin = text_.find(literal.substr(0, literal.find('\n')), lines_of(block).begin);
+    if (begin == std::string_view::npos) return;
+    const size_t lines = std::ranges::count(literal, '\n');
+    const Span span{
+        begin, std::max(begin, start_of(cmark_node_get_start_line(block) + static_cast<int>(lines) + 1))};
+    if (split_words(patch_.text(span)) == split_words(literal)) return add_html(patch_, span, passages_);
+    passages_.leave("of HTML inside quotations were left", patch_.file().line_of(begin));
+  }
+
+  // Where to look for a block's text. A table takes over the lines of a paragraph that runs into it.
+  Span search_span(cmark_node* block) const {
+    cmark_node* next = cmark_node_next(block);
+    if (type_of(block) == "table_cell") {
+      cmark_node* row = cmark_node_parent(block);
+      const Span lines = lines_of(type_of(row) == "table_header" ? cmark_node_parent(row) : row);
+      return {cmark_node_previous(block) == nullptr && type_of(row) != "table_header"
+                  ? lines.begin
+                  : std::max(lines.begin, done_),
+              lines.end};
+    }
+    return lines_of(cmark_node_get_start_line(block) == 0 && next != nullptr ? next : block);
+  }
+
+  bool ends_text(size_t at) const {
+    const size_t next = text_.find_first_not_of(" \t#", at);
+    return next == std::string_view::npos || contains(std::string_view("\r\n|"), text_[next]);
+  }
+
+  void add_text(cmark_node* block) {
+    if (cmark_node_first_child(block) == nullptr) return;
+    const Span span = search_span(block);
+    for (size_t at = span.begin, lead = 0; at < span.end; ++at) {
+      lead = at > 0 && text_[at - 1] == '\n' ? 0 : lead + 1;
+      if (lead > kLongestLead && type_of(block) != "table_cell") continue;
+      std::vector<MarkdownText> texts = follow_inlines(block, {at, span.end}, patch_);
+      if (texts.empty() || !ends_text(texts.back().span.end)) continue;
+      done_ = texts.back().span.end;
+      if (patch_.text(texts.back().span).starts_with("$$")) return;
+      for (MarkdownText& text : texts) add(text);
+      return;
+    }
+    passages_.leave("were left, since their markup could not be followed", patch_.file().line_of(span.begin));
+  }
+
+  void add(MarkdownText& own) {
+    // A heading may end in its anchor.
+    const std::string_view raw = patch_.text(own.span);
+    if (const size_t anchor = raw.rfind(" {#"); anchor != std::string_view::npos &&
+                                                own.text.items.back().text.ends_with(raw.substr(anchor)) &&
+                                                raw.ends_with('}')) {
+      own.text.items.back().text.resize(own.text.items.back().text.size() - (raw.size() - anchor));
+      own.span.end = own.span.begin + anchor;
+    }
+    if (!own.text.has_words()) return;
+    patch_.change(own.span,
+                  [&passage = passages_.add_prose(own.text, {patch_.file().line_of(own.span.begin)}), raw] {
+                    return write_markdown(passage.items(), raw);
+                  });
+  }
+
+  Patch& patch_;
+  Passages& passages_;
+  std::string_view text_;
+  std::vector<size_t> line_starts_{0};
+  size_t done_ = 0;
+};
+
+}  // namespace
+
+Render read_markdown(std::string bytes, Passages& passages) {
+  const auto patch = std::make_shared<Patch>(TextFile(std::move(bytes), passages.name));
+  Reader(*patch, passages).read();
+  return [patch] { return patch->write(); };
+}
+
+}  // namespace termwise::documents

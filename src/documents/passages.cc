@@ -1,0 +1,163 @@
+#include "documents/passages.h"
+
+#include <set>
+
+#include "base/strings.h"
+#include "documents/icu_messages.h"
+#include "formats/file_languages.h"
+#include "formats/lines.h"
+#include "text/protected_spans.h"
+
+namespace termwise::documents {
+namespace {
+
+// The placeholder that stands for a plural's count; empty unless there is just one, and it is free to move.
+std::string_view find_count(std::string_view text) {
+  std::vector<std::string_view> counts;
+  size_t ordered = 0;
+  for (const Token& token : find_protected_spans(text)) {
+    if (token.kind != TokenKind::kPlaceholder) continue;
+    const std::string_view own = token.in(text);
+    ordered += keeps_order(own, token.kind) ? 1 : 0;
+    if ((own[0] == '%' && contains(std::string_view("diu"), own.back())) ||
+        is_one_of(own, "{n} {num} {count} %n"))
+      counts.push_back(own);
+  }
+  const bool is_free =
+      counts.size() == 1 && (ordered < 2 || !keeps_order(counts[0], TokenKind::kPlaceholder));
+  return is_free ? counts[0] : "";
+}
+
+}  // namespace
+
+std::vector<Inline> Passage::items() const {
+  std::vector<std::string> terms;
+  for (const Translation& translation : owner_.translations.subspan(lines_.begin, lines_.size())) {
+    for (const TermUse& term : translation.terms) terms.push_back(term.output);
+  }
+  return line_.decode(translation_(), terms);
+}
+
+std::string Passage::write(const Escape& escape) const {
+  std::string result;
+  for (const Inline& item : items()) result += item.markup ? item.markup() : escape(item.text);
+  return result;
+}
+
+bool Passage::is_from_memory() const {
+  return std::ranges::all_of(
+      owner_.translations.subspan(lines_.begin, lines_.size()),
+      [](const Translation& translation) { return translation.memory == MemoryUse::kUsed; });
+}
+
+Passages::Passages(std::string file, const DocumentOptions& options)
+    : name(std::move(file)),
+      languages{Language(options.from), Language(options.to)},
+      redoes_drafts(options.redo_drafts),
+      target_categories(plural_categories(languages.target)),
+      uses_memory_(options.uses_memory) {}
+
+Render Passages::add_line(std::string text, const LineOrigin& origin, bool is_label) {
+  if (text.size() > kLongestLine)
+    fail("{}:{}: the paragraph is longer than the limit of {} MiB", name, origin.line, kLongestLine >> 20);
+  lines.push_back({std::move(text), {}, is_label});
+  origins.push_back(origin);
+  return [this, index = lines.size() - 1] { return translations[index].text(); };
+}
+
+// A model chooses the right form only if it is shown a number. A memory has the placeholder instead.
+Render Passages::add_counted(const std::string& text, std::string_view placeholder, size_t count,
+                             const LineOrigin& origin) {
+  const std::string number = std::to_string(count);
+  const auto find_number = [number](std::string_view in) {
+    std::vector<Token> tokens = find_protected_spans(in);
+    std::erase_if(tokens, [&](const Token& token) { return token.in(in) != number; });
+    return tokens;
+  };
+  const bool is_for_memory = uses_memory_ && !Code::parse(placeholder) &&
+                             std::set(target_categories.begin(), target_categories.end()).size() <= 2;
+  const bool helps = !is_for_memory && !placeholder.empty() && split(text, placeholder).size() == 2 &&
+                     find_number(text).empty();
+  const std::string shown = helps ? replaced(text, std::string(placeholder) + ' ', number + ' ') : text;
+  if (!helps || find_number(shown).size() != 1) return add_line(text, origin, true);
+  return [=, this, own = std::string(placeholder), translated = add_line(shown, origin, true)] {
+    std::string result = translated();
+    const std::vector<Token> found = find_number(result);
+    if (!found.empty()) return result.replace(found[0].begin, found[0].size(), own);
+    leave("are not translated, since the model rewrote their count", origin.line);
+    return text;
+  };
+}
+
+const Passage& Passages::add_prose(const InlineText& text, const LineOrigin& origin) {
+  Passage& passage = passages_.emplace_back(*this, text);
+  passage.translation_ = add_line(passage.line_.text(), origin, false);
+  passage.lines_ = {lines.size() - 1, lines.size()};
+  return passage;
+}
+
+const Passage& Passages::add_message(const InlineText& text, const LineOrigin& origin,
+                                     std::optional<size_t> count) {
+  Passage& passage = passages_.emplace_back(*this, text);
+  const std::string& line = passage.line_.text();
+  passage.lines_.begin = lines.size();
+  const auto add_branch = [&](const std::string& branch, std::string_view placeholder, size_t sample) {
+    return add_counted(branch, placeholder, sample, origin);
+  };
+  if (const std::optional<IcuMessage> message = parse_icu_message(line)) {
+    passage.translation_ = add_icu_message(*message, passage.line_.codes(), target_categories, add_branch);
+  } else {
+    passage.translation_ = [translated = add_branch(line, count ? find_count(line) : "", count.value_or(0)),
+                            quotes = line.find("'{") != std::string::npos] {
+      // Should it be ICU's syntax after all, an apostrophe there would quote the argument.
+      return quotes ? translated() : replaced(translated(), "'{", "’{");
+    };
+  }
+  passage.lines_.end = lines.size();
+  return passage;
+}
+
+void Passages::leave(const std::string& reason, size_t line) {
+  ++left_.try_emplace(reason, 0, line).first->second.first;
+}
+
+bool Passages::check_languages(std::string_view from, std::string_view to, bool has_translations,
+                               size_t line) const {
+  FileLanguages codes(languages);
+  if (codes.fit(from).is_known && Language(from).code() != languages.source.code())
+    fail("{}:{}: the file's source language is {}, but the model's is {}", name, line, from,
+         languages.source.tag());
+  if (codes.fit(to).target > 0) return false;
+  if (has_translations && codes.fit(to).is_known && codes.fit(to).source == 0) {
+    fail(
+        "{}:{}: the file holds translations into {}, but the model translates into {}; start from an "
+        "untranslated copy",
+        name, line, to, languages.target.tag());
+  }
+  return true;
+}
+
+std::vector<std::string> Passages::notes() const {
+  std::vector<std::string> notes;
+  if (lines.empty()) notes.push_back(name + ": there is nothing to translate");
+  for (const auto& [reason, left] : left_)
+    notes.push_back(
+        fmt::format("{}:{}: {} entries, the first here, {}", name, left.second, left.first, reason));
+  return notes;
+}
+
+std::string escaped_beside_spans(std::string_view text, std::string_view raw, const Escape& escape) {
+  std::string result;
+  size_t at = 0;
+  for (const Token& token : find_protected_spans(text)) {
+    const std::string_view own = token.in(text);
+    if ((token.kind != TokenKind::kPlaceholder && token.kind != TokenKind::kAddress) || escape(own) == own ||
+        raw.find(own) == std::string_view::npos)
+      continue;
+    result.append(escape(Span{at, token.begin}.in(text))).append(own);
+    at = token.end;
+  }
+  return result.append(escape(text.substr(at)));
+}
+
+}  // namespace termwise::documents

@@ -1,0 +1,78 @@
+// What a document has to translate: the lines that go to the translator, and the way back from them.
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "documents/patch.h"
+#include "formats/coded_line.h"
+#include "termwise/document.h"
+#include "text/plurals.h"
+
+namespace termwise::documents {
+
+using Escape = std::function<std::string(std::string_view)>;
+
+class Passages;
+
+// A stretch of text with its markup. It is one line, or one for each branch of an ICU message.
+class Passage {
+ public:
+  Passage(const Passages& owner, const InlineText& source) : owner_(owner), line_(source) {}
+
+  // These three need the translations.
+  std::vector<Inline> items() const;
+  std::string write(const Escape& escape) const;
+  bool is_from_memory() const;
+
+ private:
+  friend class Passages;
+
+  const Passages& owner_;
+  CodedLine line_;
+  Span lines_;
+  Render translation_;
+};
+
+class Passages {
+ public:
+  Passages(std::string name, const DocumentOptions& options);
+  Passages(const Passages&) = delete;
+  Passages& operator=(const Passages&) = delete;
+
+  // A program's message may have an accelerator or ICU's syntax. If it is a plural form, `count` is a number
+  // that takes that form.
+  const Passage& add_prose(const InlineText& text, const LineOrigin& origin);
+  const Passage& add_message(const InlineText& text, const LineOrigin& origin,
+                             std::optional<size_t> count = {});
+  // Counts an entry that stays as it is. The note reads "3 entries REASON".
+  void leave(const std::string& reason, size_t line);
+
+  // Throws unless a bilingual file may be translated between the options' languages. Returns whether its
+  // target language must be set.
+  bool check_languages(std::string_view from, std::string_view to, bool has_translations, size_t line) const;
+
+  std::vector<std::string> notes() const;
+
+  const std::string name;
+  const LanguagePair languages;
+  const bool redoes_drafts;
+  const std::vector<std::string> target_categories;  // see plural_categories()
+  std::vector<Line> lines;
+  std::vector<LineOrigin> origins;
+  std::span<const Translation> translations;
+
+ private:
+  Render add_line(std::string text, const LineOrigin& origin, bool is_label);
+  Render add_counted(const std::string& text, std::string_view placeholder, size_t count,
+                     const LineOrigin& origin);
+
+  bool uses_memory_;
+  std::deque<Passage> passages_;
+  std::map<std::string, std::pair<size_t, size_t>> left_;  // how many, and the first line
+};
+
+// Escapes all but the placeholders and addresses that `raw`, the source as its file has it, holds unescaped.
+std::string escaped_beside_spans(std::string_view text, std::string_view raw, const Escape& escape);
+
+}  // namespace termwise::documents

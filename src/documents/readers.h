@@ -1,0 +1,20 @@
+// The formats. Each reader adds a file's text to the passages, and returns what writes the file with their
+// translations. The passages must outlive that.
+#pragma once
+
+#include "documents/passages.h"
+
+namespace termwise::documents {
+
+Render read_android(std::string bytes, Passages& passages);
+Render read_docx(std::string bytes, Passages& passages);
+Render read_html(std::string bytes, Passages& passages);
+Render read_json(std::string bytes, Passages& passages);
+Render read_markdown(std::string bytes, Passages& passages);
+Render read_po(std::string bytes, Passages& passages);
+Render read_xliff(std::string bytes, Passages& passages);
+
+// The HTML in a part of another file.
+void add_html(Patch& patch, Span span, Passages& passages);
+
+}  // namespace termwise::documents
