@@ -37,7 +37,9 @@ def count_xml(path: Path, languages: tuple[str, str]) -> int:
     """Pairs of a TMX or TBX file, by ElementTree."""
 
     def texts(entry: ElementTree.Element, language: str) -> int:
-        sections = [s for s in entry if len(s) and (s.get(LANGUAGE) or s.get("lang", "")).lower().startswith(language)]
+        sections = [
+            s for s in entry if len(s) and (s.get(LANGUAGE) or s.get("lang") or "").lower().startswith(language)
+        ]
         found = [e for s in sections[:1] for e in s.iter() if e.tag.split("}")[-1] in ("seg", "term")]
         return len({"".join(element.itertext()).strip() for element in found} - {""})
 

@@ -114,6 +114,8 @@ void translate_folder(const TranslateArguments& arguments) {
       make_folders(to / path, "name another with -o");
     } else {
       write_file(to / path, MappedFile(from / path).bytes());
+      fs::permissions(to / path,
+                      (fs::status(from / path).permissions() & fs::perms::all) | fs::perms::owner_write);
       ++copied;
     }
   }

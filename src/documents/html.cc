@@ -11,6 +11,18 @@ namespace {
 using Kind = Inline::Kind;
 using TokenKind = HtmlToken::Kind;
 
+constexpr size_t kPageStart = 1024;
+
+std::string in_ascii(std::string_view html) {
+  std::string result;
+  for (size_t at = 0; at < html.size();) {
+    const char32_t c = next_char(html, at);
+    result +=
+        c < 0x80 ? std::string(1, static_cast<char>(c)) : fmt::format("&#{};", static_cast<uint32_t>(c));
+  }
+  return result;
+}
+
 bool is_read_by_people(const HtmlToken& tag, std::string_view attribute) {
   if (attribute == "value")
     return tag.text == "input" && is_one_of(fold(tag.attribute("type")), "button submit reset");
@@ -120,7 +132,11 @@ class Reader {
           run.text.items.back().kind = Kind::kAtom;
         i = token.last;
       } else if (translates && !is_block) {
-        if (is_link(i) && !run.has_words && is_followed_by_link(token.last)) menu_item_end = token.last;
+        const bool follows_item = menu_item_end < i && i - menu_item_end <= 2;
+        if (is_link(i) && !run.has_words && (follows_item || is_followed_by_link(token.last))) {
+          finish(run);
+          menu_item_end = token.last;
+        }
         add(run, kind_of(i), token.span, token.text);
       }
       if (i == menu_item_end) finish(run);
@@ -146,10 +162,15 @@ class Reader {
 void add_html(Patch& patch, Span span, Passages& passages) { Reader(patch, span, passages).read(); }
 
 Render read_html(std::string bytes, Passages& passages) {
+  const bool was_ascii = is_ascii(bytes);
   const auto patch =
       std::make_shared<Patch>(TextFile::declaring(std::move(bytes), passages.name, find_html_encoding));
   add_html(*patch, {0, patch->text().size()}, passages);
-  return [patch] { return patch->write(); };
+  // Only a server could tell a browser that such a page has become UTF-8.
+  const std::string start = fold(trim(patch->text()).substr(0, kPageStart));
+  const bool stays_ascii = was_ascii && find_html_encoding(patch->text()).size() == 0 &&
+                           (start.starts_with("<!doctype") || start.find("<html") != std::string::npos);
+  return [patch, stays_ascii] { return stays_ascii ? in_ascii(patch->write()) : patch->write(); };
 }
 
 }  // namespace termwise::documents

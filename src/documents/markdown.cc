@@ -64,7 +64,7 @@ class Reader {
     const Span span{
         begin, std::max(begin, start_of(cmark_node_get_start_line(block) + static_cast<int>(lines) + 1))};
     if (split_words(patch_.text(span)) == split_words(literal)) return add_html(patch_, span, passages_);
-    passages_.leave("of HTML inside quotations were left", patch_.file().line_of(begin));
+    passages_.leave("a block of HTML inside a quotation was left", patch_.file().line_of(begin));
   }
 
   // Where to look for a block's text. A table takes over the lines of a paragraph that runs into it.
@@ -99,7 +99,8 @@ class Reader {
       for (MarkdownText& text : texts) add(text);
       return;
     }
-    passages_.leave("were left, since their markup could not be followed", patch_.file().line_of(span.begin));
+    passages_.leave("a paragraph was left, since its markup could not be followed",
+                    patch_.file().line_of(span.begin));
   }
 
   void add(MarkdownText& own) {

@@ -29,8 +29,10 @@ std::string escaped_for_markdown(std::string_view text) {
   return result;
 }
 
-// What would start a list, a heading or a quotation.
+// What would start code, a list, a heading or a quotation.
 void escape_line_start(std::string& text) {
+  if (text.starts_with('\t') || text.starts_with(' '))
+    text.replace(0, 1, fmt::format("&#{};", static_cast<int>(text[0])));
   const size_t digits = std::min(text.find_first_not_of("0123456789"), text.size());
   const bool numbers = digits > 0 && digits < text.size() && contains(std::string_view(".)"), text[digits]) &&
                        (digits + 1 == text.size() || text[digits + 1] == ' ');

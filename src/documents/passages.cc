@@ -84,7 +84,7 @@ Render Passages::add_counted(const std::string& text, std::string_view placehold
     std::string result = translated();
     const std::vector<Token> found = find_number(result);
     if (!found.empty()) return result.replace(found[0].begin, found[0].size(), own);
-    leave("are not translated, since the model rewrote their count", origin.line);
+    leave("a plural form was left, since the model rewrote its count", origin.line);
     return text;
   };
 }
@@ -121,28 +121,24 @@ void Passages::leave(const std::string& reason, size_t line) {
   ++left_.try_emplace(reason, 0, line).first->second.first;
 }
 
-bool Passages::check_languages(std::string_view from, std::string_view to, bool has_translations,
-                               size_t line) const {
+bool Passages::check_languages(std::string_view from, std::string_view to, size_t line) const {
   FileLanguages codes(languages);
-  if (codes.fit(from).is_known && Language(from).code() != languages.source.code())
+  if (codes.fit(from).is_known && Language(trim(from)).code() != languages.source.code())
     fail("{}:{}: the file's source language is {}, but the model's is {}", name, line, from,
          languages.source.tag());
-  if (codes.fit(to).target > 0) return false;
-  if (has_translations && codes.fit(to).is_known && codes.fit(to).source == 0) {
-    fail(
-        "{}:{}: the file holds translations into {}, but the model translates into {}; start from an "
-        "untranslated copy",
-        name, line, to, languages.target.tag());
-  }
-  return true;
+  const FileLanguages::Fit target = codes.fit(to);
+  // A template may name its source language twice.
+  if (target.is_known && target.target == 0 && target.source == 0)
+    fail("{}:{}: the file's target language is {}, but the model's is {}", name, line, to,
+         languages.target.tag());
+  return target.target == 0;
 }
 
 std::vector<std::string> Passages::notes() const {
   std::vector<std::string> notes;
   if (lines.empty()) notes.push_back(name + ": there is nothing to translate");
   for (const auto& [reason, left] : left_)
-    notes.push_back(
-        fmt::format("{}:{}: {} entries, the first here, {}", name, left.second, left.first, reason));
+    notes.push_back(fmt::format("{}:{}: {} ({} in all)", name, left.second, reason, left.first));
   return notes;
 }
 

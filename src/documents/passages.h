@@ -45,12 +45,12 @@ class Passages {
   const Passage& add_prose(const InlineText& text, const LineOrigin& origin);
   const Passage& add_message(const InlineText& text, const LineOrigin& origin,
                              std::optional<size_t> count = {});
-  // Counts an entry that stays as it is. The note reads "3 entries REASON".
+  // Counts an entry that stays as it is. The first with each reason gets a note.
   void leave(const std::string& reason, size_t line);
 
   // Throws unless a bilingual file may be translated between the options' languages. Returns whether its
   // target language must be set.
-  bool check_languages(std::string_view from, std::string_view to, bool has_translations, size_t line) const;
+  bool check_languages(std::string_view from, std::string_view to, size_t line) const;
 
   std::vector<std::string> notes() const;
 

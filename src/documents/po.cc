@@ -45,7 +45,7 @@ class Reader {
       if (entry.is_header()) continue;
       const bool is_draft = !entry.is_empty() && contains(entry.flags, "fuzzy");
       if (is_draft && !passages_.redoes_drafts)
-        passages_.leave("are fuzzy and were left; --redo-drafts replaces them", entry.line);
+        passages_.leave("a fuzzy entry was left; --redo-drafts replaces it", entry.line);
       if (entry.is_empty() || (is_draft && passages_.redoes_drafts)) {
         open.push_back(&entry);
         continue;
@@ -64,7 +64,7 @@ class Reader {
     const Language& target = passages_.languages.target;
     const bool retargets = passages_.check_languages(header.field("X-Source-Language"),
                                                      language.substr(0, language.find_first_of("@.")),
-                                                     has_translations_, std::max<size_t>(header.line, 1));
+                                                     std::max<size_t>(header.line, 1));
     std::optional<PluralForms> forms = PluralForms::parse(header.field("Plural-Forms"));
     const std::string old = header.is_empty() ? "" : header.translations[0];
     std::string fields = old;
@@ -97,9 +97,14 @@ class Reader {
   }
 
   void add(const PoEntry& entry, const PluralForms& forms) {
+    // Sphinx joins the lines of prose, so only its listings have several.
+    if (entry.id.starts_with(">>> ") ||
+        (entry.references.find(".rst:") != std::string::npos && contains(entry.id, '\n')))
+      return passages_.leave("a listing of code was left", entry.line);
     if (!has_only_known_directives(entry.id, marks_of(entry)) ||
         !has_only_known_directives(entry.plural_id.value_or(""), marks_of(entry)))
-      return passages_.leave("were left, since they have a format directive that could be lost", entry.line);
+      return passages_.leave("an entry was left, since it has a format directive that could be lost",
+                             entry.line);
     const bool keeps_forms = !contains(entry.flags, "fuzzy") || !passages_.redoes_drafts;
     std::vector<std::pair<std::string, Render>> statements;
     if (!entry.plural_id) statements.emplace_back("msgstr", add_form(entry, entry.id, std::nullopt));

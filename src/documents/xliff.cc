@@ -59,13 +59,13 @@ class Reader {
       if (are_copies || (segment.state == State::kDraft && passages_.redoes_drafts))
         segment.state = State::kOpen;
       if (segment.state == State::kDraft)
-        passages_.leave("wait for review and were left; --redo-drafts replaces them", segment.unit->line);
+        passages_.leave("a translation that waits for review was left; --redo-drafts replaces it",
+                        segment.unit->line);
     }
     const auto [from, to] = xliff_languages(file);
-    const size_t kept =
-        std::erase_if(segments, [](const XliffSegment& segment) { return segment.state != State::kOpen; });
+    std::erase_if(segments, [](const XliffSegment& segment) { return segment.state != State::kOpen; });
     target_language_ = to;
-    if (passages_.check_languages(from, to, kept > 0, file.line)) {
+    if (passages_.check_languages(from, to, file.line)) {
       target_language_ = passages_.languages.target.standard_tag();
       patch_.change(
           file.start_tag(),

@@ -41,6 +41,7 @@ class Parser {
       const std::string_view line = rest_of_line(at_);
       if (line.starts_with("#~")) entry = {}, previous.reset();
       if (line.starts_with("#|") && !previous) previous = at_;
+      if (line.starts_with("#:")) entry.references += line;
       if (line.starts_with("#,")) {
         for (const std::string_view flag : split_any(line.substr(2), ", \t\r"))
           entry.flags.emplace_back(flag);

@@ -15,6 +15,7 @@ struct PoEntry {
   std::optional<std::string> plural_id;
   std::vector<std::string> translations;  // one for each plural form
   std::vector<std::string> flags;
+  std::string references;  // its "#:" lines
   // After the "#," of its flags; or else where that line belongs.
   size_t flags_at = 0;
   bool has_flags_line = false;

@@ -9,6 +9,9 @@ namespace {
 
 using Kind = Inline::Kind;
 
+// In nodes, from an sm to its em.
+constexpr size_t kLongestMarkedSpan = 1000;
+
 class Reader {
  public:
   explicit Reader(std::string_view file) : file_(file) {}
@@ -60,8 +63,8 @@ class Reader {
     if (is_kept) {
       const XmlNode* last = &node;
       std::string text = read_inlines(node).plain();
-      for (const XmlNode* next = node.name == "sm" ? node.next : nullptr; next != nullptr;
-           next = next->next) {
+      const XmlNode* next = node.name == "sm" ? node.next : nullptr;
+      for (size_t passed = 0; next != nullptr && passed < kLongestMarkedSpan; next = next->next, ++passed) {
         text += next->text;
         if (next->name != "em" || next->attribute("startRef") != pairing) continue;
         last = next;

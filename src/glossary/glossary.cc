@@ -28,9 +28,7 @@ class Merger {
       const Term& term = file.terms[i];
       const Origin own{names_.size() - 1, file.lines[i], terms.size()};
       const Origin same = by_pair_.try_emplace(pair_of(term), own).first->second;
-      const Origin first = same.file != own.file || is_forbidden(term)
-                               ? same
-                               : by_source_.try_emplace(comparable(term.source), own).first->second;
+      const Origin first = same.file != own.file || is_forbidden(term) ? same : claim_source(term, own);
       if (first.file == own.file) {
         terms.push_back(std::move(file.terms[i]));
         continue;
@@ -56,6 +54,19 @@ class Merger {
     size_t line;
     size_t term;
   };
+
+  // A term that matches in one case only leaves the others to later files.
+  Origin claim_source(const Term& term, Origin own) {
+    const std::string folded = comparable(term.source);
+    const std::string exact = '\n' + to_nfc(term.source);
+    for (const std::string& key : {folded, exact}) {
+      if (const auto found = by_source_.find(key);
+          found != by_source_.end() && found->second.file != own.file)
+        return found->second;
+    }
+    by_source_.try_emplace(term.case_sensitive.value_or(false) ? exact : folded, own);
+    return own;
+  }
 
   static std::string describe(const Term& term) {
     return fmt::format("\"{}\" {} \"{}\"", term.source, is_forbidden(term) ? "never as" : "as", term.target);

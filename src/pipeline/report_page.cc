@@ -56,7 +56,7 @@ std::string shown(std::string_view text) {
   std::string valid;
   for (size_t bad = 0; (bad = find_invalid_utf8(text)) != std::string_view::npos; text.remove_prefix(bad + 1))
     valid.append(text.substr(0, bad)).append("\uFFFD");
-  return escaped_for_attribute(replaced(valid.append(text), kCodeMark, ""));
+  return escaped_for_attribute(replaced(replaced(valid.append(text), kCodeMark, ""), "\u2028", "\n"));
 }
 
 std::string highlighted(const std::string& text, std::vector<Highlight> highlights) {

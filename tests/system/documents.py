@@ -34,7 +34,7 @@ def markdown_tree(text):
 
 
 def assert_same_structure(before, after):
-    """Each element is there again, and each pair in its own parent. A break or a word-like element goes with the words."""
+    """Each element is there again, and each pair in its own parent. Other elements go with the words."""
 
     def identity(element):
         return str(element.tag), sorted((k, v) for k, v in element.attrib.items() if k not in ("alt", "title"))

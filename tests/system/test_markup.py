@@ -54,6 +54,11 @@ def test_a_page_in_another_encoding_becomes_utf8(model, tmp_path):
     assert translated(model, tmp_path / "a.html")[0].read_text() == "<meta charset=UTF-8><p>€ 5</p>"
 
 
+def test_a_page_without_an_encoding_reads_alike_in_any(model, tmp_path):
+    output = translated_text(model, tmp_path, "a.html", "<!DOCTYPE html><p>Check the chain.")
+    assert text_of(html_tree(output.encode())) == "Prüfen Sie die Kette."
+
+
 def test_a_menu_is_not_a_sentence(model, tmp_path):
     (tmp_path / "a.html").write_text("<a href=a>pump</a> | <a href=b>chain</a> <a href=c>valve</a>")
     assert len(translated(model, tmp_path / "a.html")[1]) == 3

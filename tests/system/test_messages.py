@@ -44,10 +44,12 @@ def test_only_the_open_units_of_xliff_change(model, tmp_path):
 
 
 def test_xliff_2(model, tmp_path):
-    source = """<xliff xmlns="urn:oasis:names:tc:xliff:document:2.0" version="2.1" srcLang="en"><file id="f"><unit id="u">
+    source = """<xliff xmlns="urn:oasis:names:tc:xliff:document:2.0" version="2.1" srcLang="en">
+<file id="f"><unit id="u">
 <segment><source>You must <sc id="1"/>replace<ec startRef="1"/> the <pc id="2">chain</pc>.</source></segment>
 <segment state="final"><source>Check the pump.</source><target>Fertig</target></segment>
-<segment><source>Check the pump and <mrk id="m" translate="no">the pump</mrk>.</source></segment></unit></file></xliff>"""
+<segment><source>Check the pump and <mrk id="m" translate="no">the pump</mrk>.</source></segment>
+</unit></file></xliff>"""
     output = translated_text(model, tmp_path, "a.xliff", source, glossary=[("pump", AWKWARD)])
     assert 'trgLang="de"' in output
     assert '<target>Sie müssen die <pc id="2">Kette</pc> <sc id="1"/>ersetzen<ec startRef="1"/>.</target>' in output
@@ -91,6 +93,10 @@ msgstr "Fertig"
 #, fuzzy
 msgid "Check the valve."
 msgstr "Entwurf"
+
+#: a.rst:1
+msgid "check(pump)\\nexit()"
+msgstr ""
 
 #~ msgid "Check the tyre."
 #~ msgstr ""
@@ -161,7 +167,7 @@ def test_json_messages(model, tmp_path):
     [
         ("a.xlf", xliff1("<trans-unit>\n<source>a</target>"), "a.xlf:5: bad XML: Opening and ending tag mismatch"),
         ("a.xlf", xliff1("", 'source-language="fr"'), "a.xlf:3: the file's source language is fr"),
-        ("a.po", HEADER.format("fr") + 'msgid "a"\nmsgstr "b"', "a.po:1: the file holds translations into fr"),
+        ("a.po", HEADER.format("fr") + 'msgid "a"\nmsgstr "b"', "a.po:1: the file's target language is fr"),
         ("a.po", 'msgid "a"\nmsgstr "b\n', "a.po:2: bad PO: a string lacks its closing quote"),
         ("a.po", 'msgid "a"\n<<<<<<< HEAD\n', "a.po:2: bad PO: expected msgstr, found: <<<<<<< HEAD"),
         ("a.json", '{"a": "b",\n}', "a.json:2: bad JSON: unexpected '}'"),

@@ -146,7 +146,8 @@ def test_an_ambiguous_table_names_the_option(tmp_path, rows):
 
 def test_statuses(model, tmp_path):
     def term(text, status):
-        return f'<termSec><term>{text}</term><termNote type="administrativeStatus">{status}Term-admn-sts</termNote></termSec>'
+        note = f'<termNote type="administrativeStatus">{status}Term-admn-sts</termNote>'
+        return f"<termSec><term>{text}</term>{note}</termSec>"
 
     concepts = {
         "pump": term("Pumpe", "admitted") + term("Luftpumpe", "preferred") + term("Ding", "superseded"),
@@ -183,9 +184,9 @@ def test_statuses(model, tmp_path):
 def test_precedence_and_conflicts(model, tmp_path):
     first = write(tmp_path / "a.csv", ["en,de,status", "pump,Erste,", "chain,Kette,forbidden", "valve,Hahn,"])
     second = write(tmp_path / "b.tsv", ["Pump\tZweite", "chain\tKette", "chain\tGlied", "valve\tHahn"])
-    options = ["--glossary", first, "--glossary", second, "--keep", write(tmp_path / "keep", ["Tyre Pro", ""])]
-    done = attempt("translate", "--model", model, *options, stdin="the pump, the chain and the Tyre Pro")
-    assert all(word in done.stdout.decode() for word in ("Erste", "Glied", "Tyre Pro"))
+    options = ["--glossary", first, "--glossary", second, "--keep", write(tmp_path / "keep", ["Tyre Pro", "", "Valve"])]
+    done = attempt("translate", "--model", model, *options, stdin="the pump, the chain, the valve and the Tyre Pro")
+    assert all(word in done.stdout.decode() for word in ("Erste", "Glied", "Hahn", "Tyre Pro"))
     assert done.stderr.decode().replace(f"{tmp_path}/", "").splitlines() == [
         'termwise: b.tsv:1: "Pump" as "Zweite" gives way to "pump" as "Erste" (a.csv:2)',
         'termwise: b.tsv:2: "chain" as "Kette" gives way to "chain" never as "Kette" (a.csv:3)',
