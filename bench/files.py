@@ -114,6 +114,8 @@ def large_tmx(bench: Bench) -> None:
         row("a TMX of 200 MB to a table", system, f"{done.cpu:.1f} s, {done.megabytes:.0f} MB")
     done = bench.termwise("inspect", "corpus", write_tmx(bench, 1000), *EN_DE, "-o", out)
     row("a TMX of 1 GB to a table", "Termwise", f"{done.cpu:.1f} s, {done.megabytes:.0f} MB")
+    done = bench.termwise("translate", "--memory", path, *bench.neural_arguments())
+    row("the same as a memory", "Termwise", f"{done.cpu:.1f} s, {done.megabytes:.0f} MB")
 
 
 def large_glossary(bench: Bench) -> None:

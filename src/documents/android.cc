@@ -159,7 +159,8 @@ class Reader {
       for (const XmlNode& item : other.parent->children()) {
         // Only the first "other" counts.
         const bool repeats = item.outer.begin < other.outer.begin && item.attribute("quantity") == "other";
-        if (!(is_missing = is_missing && item.attribute("quantity") != quantity && !repeats)) break;
+        is_missing = is_missing && item.attribute("quantity") != quantity && !repeats;
+        if (!is_missing) break;
       }
       if (!is_missing) continue;
       patch_.change(
@@ -167,7 +168,7 @@ class Reader {
           [start = with_attribute(std::string(patch_.text(other.start_tag())), "quantity", quantity),
            content = add_content(other, quantity),
            end = std::string(patch_.text(other.end_tag())).append(patch_.indent_before(other.outer.begin))] {
-            return start + content() + end;
+            return fmt::format("{}{}{}", start, content(), end);
           });
     }
   }

@@ -154,7 +154,7 @@ class Follower {
     for (bool is_first = true; const std::string_view line : split(literal, "\n")) {
       if (!std::exchange(is_first, false) && !line_end()) return false;
       // What was skipped as a quotation's mark may have been the end of the tag.
-      if (const std::string_view own = trim(line); !take(own) && !(own == ">" && text_[at_ - 1] == '>'))
+      if (const std::string_view own = trim(line); !take(own) && (own != ">" || text_[at_ - 1] != '>'))
         return false;
     }
     const std::string name = name_of_tag(literal);

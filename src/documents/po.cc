@@ -119,7 +119,7 @@ class Reader {
       statements.emplace_back(
           fmt::format("msgstr[{}]", form),
           old.empty() ? add_form(entry, is_singular ? entry.id : *entry.plural_id, forms.sample(form))
-                      : [old] { return old; });
+                      : [kept = old] { return kept; });
     }
     patch_.change(entry.translations_span, [statements, starts_line = entry.translations.empty(),
                                             wraps = !contains(entry.flags, "no-wrap")] {

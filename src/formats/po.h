@@ -22,7 +22,7 @@ struct PoEntry {
   // From the first msgstr to the last quote.
   Span translations_span;
 
-  bool is_header() const { return id.empty() && !context; }
+  bool is_header() const { return id.empty() && !context && !plural_id; }
   bool is_empty() const;
   // The value of a field of the header; empty if it has none.
   std::string_view field(std::string_view name) const;

@@ -210,7 +210,8 @@ class XmlParser {
 
   void add_text(std::string_view text) {
     if (!keeps_content()) return;
-    if (records_ != nullptr && (record_text_ += text.size()) > kLongestLine)
+    record_text_ += text.size();
+    if (records_ != nullptr && record_text_ > kLongestLine)
       refuse(fmt::format("the entry has more text than the limit of {} MiB", kLongestLine >> 20));
     const bool goes_on = open_->last != nullptr && open_->last->kind == XmlNode::Kind::kText;
     (goes_on ? *open_->last : add_node(XmlNode::Kind::kText)).text += text;

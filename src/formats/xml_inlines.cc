@@ -23,7 +23,7 @@ class Reader {
       } else if (node->kind != XmlNode::Kind::kElement) {
         add(node->kind == XmlNode::Kind::kEntity ? Kind::kAtom : Kind::kPoint, node->outer, "");
       } else {
-        node = &add_element(*node);
+        node = add_element(*node);
       }
     }
   }
@@ -54,7 +54,7 @@ class Reader {
   }
 
   // Returns the last sibling that it has read.
-  const XmlNode& add_element(const XmlNode& node) {
+  const XmlNode* add_element(const XmlNode& node) {
     result.keeps_order = result.keeps_order || is_one_of(node.attribute("canReorder"), "no firstNo");
     // TMX pairs two codes by i, and matches them across languages by x.
     const std::string pairing = first_attribute(node, {"i", "rid", "startRef", "id"});
@@ -72,7 +72,7 @@ class Reader {
       }
       add(Kind::kAtom, {node.outer.begin, last->outer.end}, key).text =
           node.name == "sm" && last == &node ? "" : text;
-      return *last;
+      return last;
     }
     if (is_one_of(node.name, "bpt bx sc sm")) {
       add(Kind::kOpen, node.outer, keys_[pairing] = "code " + key);
@@ -85,7 +85,7 @@ class Reader {
     } else {
       add(kind_of_lone(node), node.outer, key.empty() ? node.all_text() : key);
     }
-    return node;
+    return &node;
   }
 
   std::string_view file_;

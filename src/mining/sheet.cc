@@ -11,17 +11,19 @@ namespace {
 std::string without_formulas(std::string_view cell) {
   std::string text;
   bool may_start_cell = true;
-  for (size_t at = 0; at < cell.size();) {
-    const char32_t c = next_char(cell, at);
-    if (may_start_cell && contains(std::u32string_view(U"=+-@＝＋－＠"), c)) text += '\'';
-    append_char(text, c < U' ' ? U' ' : c);
-    may_start_cell = c == U',' || c == U';' || (may_start_cell && (c <= U' ' || c == U'"'));
+  text.reserve(cell.size());
+  for (size_t at = 0; at < cell.size(); ++at) {
+    const auto c = static_cast<unsigned char>(cell[at]);
+    if (may_start_cell && contains(std::u32string_view(U"=+-@＝＋－＠"), first_char(cell.substr(at))))
+      text += '\'';
+    text += c < ' ' ? ' ' : cell[at];
+    may_start_cell = c == ',' || c == ';' || (may_start_cell && (c <= ' ' || c == '"'));
   }
   return text;
 }
 
 std::string in_quotes(const std::string& cell) {
-  if (cell.find_first_of("\",;") == std::string::npos) return cell;
+  if (std::ranges::none_of(cell, [](char c) { return c == '"' || c == ',' || c == ';'; })) return cell;
   std::string text = "\"";
   for (const char c : cell) text.append(c == '"' ? 2 : 1, c);
   return text + '"';

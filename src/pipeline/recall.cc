@@ -22,12 +22,11 @@ Recall recall(const MemoryIndex* memory, const Segmenter& segmenter, const Line&
   bool is_overruled = false;
   const auto find = [&](const Line& source) -> std::optional<Translation> {
     const std::string_view text = trim(source.text);
-    const std::string_view before(source.text.data(), text.data());
+    const std::string before = source.text.substr(0, source.text.find(text));
     const std::vector<std::string_view> targets = memory->find(text);
     for (const std::string_view target : targets) {
       // A line gives one line, however its translation was wrapped.
-      const std::string spaced = std::string(before) +
-                                 replaced(target, "\n", contains(text, '\n') ? "\n" : " ") +
+      const std::string spaced = before + replaced(target, "\n", contains(text, '\n') ? "\n" : " ") +
                                  source.text.substr(before.size() + text.size());
       if (Translation found = review(segmenter, source, spaced, glossary); keeps_promise(found)) return found;
     }
