@@ -29,7 +29,10 @@ class Package {
              passages.name + "/[Content_Types].xml", {{"Override"}, note_part});
     if (std::ranges::none_of(parts, [](const auto& part) { return part.first == 1; }))
       fail("{}: the archive is not a DOCX document: it has no main part", passages.name);
-    for (const auto& [rank, name] : parts) read_part(find_member(members_, name, passages.name));
+    for (const auto& [rank, name] : parts) {
+      // The list may name a part that has been removed.
+      if (rank == 1 || has_member(members_, name)) read_part(find_member(members_, name, passages.name));
+    }
   }
 
   std::string write() {

@@ -15,12 +15,16 @@ constexpr size_t kLongestLead = 4 * kDeepestNesting;
 
 // With spaces in place of the settings at the top of a page.
 std::string without_front_matter(std::string text) {
-  for (const std::string fence : {"---", "+++"}) {
-    const size_t end = text.starts_with(fence + '\n') ? (text + '\n').find('\n' + fence + '\n', fence.size())
-                                                      : std::string::npos;
-    if (end == std::string::npos || text.find_first_of(":=") > end) continue;
-    std::replace_if(
-        text.begin(), text.begin() + end + 1 + fence.size(), [](char c) { return c != '\n'; }, ' ');
+  const auto line_at = [&](size_t at) { return Span{at, std::min(text.find('\n', at), text.size())}; };
+  const std::string fence(trim(line_at(0).in(text)));
+  if (fence != "---" && fence != "+++") return text;
+  for (Span line = line_at(0); line.end < text.size();) {
+    line = line_at(line.end + 1);
+    if (!line.in(text).starts_with(fence) || trim(line.in(text)) != fence) continue;
+    if (text.find_first_of(":=") < line.begin)
+      std::replace_if(
+          text.begin(), text.begin() + line.end, [](char c) { return c != '\n' && c != '\r'; }, ' ');
+    break;
   }
   return text;
 }

@@ -56,8 +56,10 @@ std::vector<Neighbour> find_neighbours(const Groups& groups, bool after) {
     const size_t i = after ? groups.size() - 1 - n : n;
     found[i] = seen;
     const std::string& text = groups[i].items[0].text;
-    if (groups[i].role == Role::kWords)
-      seen.touching = seen.nearest = after ? first_char(text) : last_char(text);
+    if (groups[i].role == Role::kWords) {
+      seen.touching = after ? first_char(text) : last_char(text);
+      if (!trim(text).empty()) seen.nearest = after ? first_char(trim(text)) : last_char(trim(text));
+    }
     if (groups[i].role == Role::kAtom && groups[i].items[0].kind != Kind::kUnknown) seen = {U'}', U'0'};
     if (groups[i].role == Role::kSpace || groups[i].role >= Role::kHardBreak) seen.touching = U' ';
   }

@@ -3,6 +3,7 @@
 #include <archive.h>
 #include <archive_entry.h>
 
+#include <algorithm>
 #include <clocale>
 #include <memory>
 
@@ -33,6 +34,12 @@ class Utf8Names {
 std::string_view cause_of(const Archive& zip) {
   const char* cause = archive_error_string(zip.get());
   return trim(cause != nullptr ? cause : "it is damaged");
+}
+
+size_t index_of(const std::vector<ZipMember>& members, std::string_view member) {
+  const std::string wanted = fold(member.substr(member.starts_with('/') ? 1 : 0));
+  return std::ranges::find(members, wanted, [](const ZipMember& own) { return fold(own.name); }) -
+         members.begin();
 }
 
 }  // namespace
@@ -98,12 +105,14 @@ std::string write_zip(const std::vector<ZipMember>& members) {
   return bytes;
 }
 
+bool has_member(const std::vector<ZipMember>& members, std::string_view member) {
+  return index_of(members, member) < members.size();
+}
+
 ZipMember& find_member(std::vector<ZipMember>& members, std::string_view member, const std::string& archive) {
-  const std::string wanted = fold(member.substr(member.starts_with('/') ? 1 : 0));
-  for (ZipMember& candidate : members) {
-    if (candidate.name.size() == wanted.size() && fold(candidate.name) == wanted) return candidate;
-  }
-  fail("{}: the archive lacks its member {}", archive, member);
+  const size_t index = index_of(members, member);
+  if (index == members.size()) fail("{}: the archive lacks its member {}", archive, member);
+  return members[index];
 }
 
 }  // namespace termwise

@@ -18,8 +18,9 @@ struct ZipMember {
 std::vector<ZipMember> read_zip(std::string_view bytes, const std::string& name, std::string_view kind);
 std::string write_zip(const std::vector<ZipMember>& members);
 
-// Names are compared as Office does: in any case, and with or without the first slash. Throws if it is
-// absent.
+// Names are compared as Office does: in any case, and with or without the first slash.
+bool has_member(const std::vector<ZipMember>& members, std::string_view member);
+// Throws if it is absent.
 ZipMember& find_member(std::vector<ZipMember>& members, std::string_view member, const std::string& archive);
 
 }  // namespace termwise

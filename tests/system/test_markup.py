@@ -131,6 +131,7 @@ title: Check the pump.
 [chain]: <https://example.org/the pump>
 """
     assert translated_text(model, tmp_path, "a.md", page) == expected
+    assert "title: Check" in translated_text(model, tmp_path, "a.md", page.replace("---\n", "--- \r\n"))
 
 
 def test_random_markdown_keeps_its_structure(engine, tmp_path):
