@@ -35,7 +35,7 @@ class Unescaper {
     for (const XmlNode& node : parent.children()) {
       if (node.kind == XmlNode::Kind::kText) {
         add_text(node.text);
-      } else if (node.kind == XmlNode::Kind::kEntity || node.name == "g") {
+      } else if (node.kind == XmlNode::Kind::kEntity || is_one_of(node.name, "g code")) {
         add(Kind::kAtom, node.outer);
       } else if (node.first == nullptr) {
         add(node.name == "br" ? Kind::kBreak : Kind::kPoint, node.outer);

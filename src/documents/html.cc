@@ -126,10 +126,10 @@ class Reader {
       if (inside != translates) {
         read({i + 1, token.last + 1}, inside);
         const Span whole{token.span.begin, tokens_[token.last].span.end};
-        if (translates && !is_block)
-          add(run, is_one_of(token.text, "script style") ? Kind::kPoint : Kind::kUnknown, whole, "");
-        if (translates && !is_block && !is_one_of(token.text, "script style svg"))
-          run.text.items.back().kind = Kind::kAtom;
+        const Kind kind = is_one_of(token.text, "script style") ? Kind::kPoint
+                          : token.text == "svg"                 ? Kind::kUnknown
+                                                                : Kind::kAtom;
+        if (translates && !is_block) add(run, kind, whole, "");
         i = token.last;
       } else if (translates && !is_block) {
         const bool follows_item = menu_item_end < i && i - menu_item_end <= 2;

@@ -16,6 +16,9 @@ std::string opened(std::string tag) {
   return tag.ends_with("/>") ? tag.erase(tag.size() - 2, 1) : std::move(tag);
 }
 
+// For an element in the namespace of `like`.
+std::string end_tag(const XmlNode& like, std::string_view name) { return "</" + like.qualified(name) + '>'; }
+
 class Reader {
  public:
   Reader(Patch& patch, Passages& passages) : patch_(patch), passages_(passages), tree_(patch.file()) {}
@@ -45,16 +48,9 @@ class Reader {
       return false;
     });
     // Some tools start each target as a copy of its source, and give it no state.
-    const auto is_unstated = [](const XliffSegment& s) {
-      return s.state == State::kFinished && !s.is_stated;
-    };
-    const auto is_real = [&](const XliffSegment& s) {
-      return is_unstated(s) && s.source->all_text() != s.target->all_text();
-    };
-    const bool are_copies =
-        std::ranges::none_of(segments, is_real) && std::ranges::none_of(segments, [](const XliffSegment& s) {
-          return s.state == State::kOpen || s.is_stated;
-        });
+    const bool are_copies = std::ranges::all_of(segments, [](const XliffSegment& s) {
+      return s.state == State::kFinished && !s.is_stated && s.source->all_text() == s.target->all_text();
+    });
     for (XliffSegment& segment : segments) {
       if (are_copies || (segment.state == State::kDraft && passages_.redoes_drafts))
         segment.state = State::kOpen;
@@ -78,58 +74,60 @@ class Reader {
   }
 
   std::string start_tag(const XmlNode& node) const { return std::string(patch_.text(node.start_tag())); }
-  static std::string end_tag(const XmlNode& node) { return "</" + node.qualified(node.name) + '>'; }
 
-  // An element with a new content, even if its tag was an empty one.
-  Render filled(const XmlNode& element, const Passage& passage) const {
-    return [&passage, start = opened(start_tag(element)), end = end_tag(element)] {
-      return start + passage.write(escaped_for_xml) + end;
+  // The content of a target, given the open segments of its unit and a passage for each.
+  Render target_content(std::span<const XliffSegment> segments,
+                        const std::vector<const Passage*>& passages) const {
+    if (segments[0].source->name != "mrk")
+      return [passage = passages[0]] { return passage->write(escaped_for_xml); };
+    // The marks are filled in, in the old target if that has them, and else in a copy of the divided source.
+    const bool has_marks = segments[0].target != nullptr;
+    std::map<size_t, std::pair<size_t, Render>> filled;
+    for (size_t i = 0; i < segments.size(); ++i) {
+      const XmlNode& mark = has_marks ? *segments[i].target : *segments[i].source;
+      filled[mark.outer.begin] = {mark.outer.end, [passage = passages[i], start = opened(start_tag(mark)),
+                                                   end = end_tag(mark, "mrk")] {
+                                    return start + passage->write(escaped_for_xml) + end;
+                                  }};
+    }
+    return [filled, &patch = patch_,
+            frame = segments[0].unit->child(has_marks ? "target" : "seg-source")->inner] {
+      std::string content;
+      size_t at = frame.begin;
+      for (const auto& [begin, mark] : filled) {
+        content.append(patch.text({at, begin})).append(mark.second());
+        at = mark.first;
+      }
+      return content.append(patch.text({at, frame.end}));
     };
   }
 
   // The open segments of one unit.
   void add_unit(std::span<const XliffSegment> segments) {
     const XmlNode& unit = *segments[0].unit;
-    const XmlNode* target = unit.child("target");
-    const bool is_marked = segments[0].source->name == "mrk";
-    // Its content is the model for the target's.
-    const XmlNode& model = is_marked && segments[0].target != nullptr
-                               ? *target
-                               : *unit.child(is_marked ? "seg-source" : "source");
+    const std::string id((is_second_ ? *unit.parent : unit).attribute("id"));
     std::vector<const Passage*> passages;
-    std::map<size_t, std::pair<size_t, Render>> parts;
-    for (const XliffSegment& segment : segments) {
-      const std::string_view id = (is_second_ ? *unit.parent : unit).attribute("id");
-      const Passage& passage = passages_.add_message(read_inlines(*segment.source, patch_.text()),
-                                                     {segment.source->line, std::string(id)});
-      passages.push_back(&passage);
-      const XmlNode& mark = &model == target ? *segment.target : *segment.source;
-      if (is_marked) parts[mark.outer.begin] = {mark.outer.end, filled(mark, passage)};
-      if (!is_marked)
-        parts[model.inner.begin] = {model.inner.end, [&passage] { return passage.write(escaped_for_xml); }};
-    }
+    for (const XliffSegment& segment : segments)
+      passages.push_back(
+          &passages_.add_message(read_inlines(*segment.source, patch_.text()), {segment.source->line, id}));
+
+    const XmlNode* target = unit.child("target");
     std::string start = target != nullptr ? opened(start_tag(*target)) : '<' + unit.qualified("target") + '>';
     if (find_attribute(start, 0, "xml:lang")) start = with_attribute(start, "xml:lang", target_language_);
     if (const std::string_view space = unit.child("source")->attribute("space"); !space.empty())
       start = with_attribute(start, "xml:space", space);
-    const XmlNode& before = *unit.child(unit.child("seg-source") != nullptr ? "seg-source" : "source");
-    if (target == nullptr) start.insert(0, patch_.indent_before(before.outer.begin));
-    patch_.change(target != nullptr ? target->outer : Span{before.outer.end, before.outer.end},
-                  [=, &patch = patch_, inner = model.inner, end = "</" + unit.qualified("target") + '>',
-                   states = !is_second_] {
-                    const bool is_remembered = std::ranges::all_of(passages, &Passage::is_from_memory);
-                    std::string result =
-                        !states ? start
-                                : with_attribute(with_attribute(start, "state", "needs-review-translation"),
-                                                 "state-qualifier",
-                                                 is_remembered ? "leveraged-tm" : "leveraged-mt");
-                    size_t at = inner.begin;
-                    for (const auto& [begin, part] : parts) {
-                      result.append(patch.text({at, begin})).append(part.second());
-                      at = part.first;
-                    }
-                    return result.append(patch.text({at, inner.end})).append(end);
-                  });
+    if (!is_second_) start = with_attribute(start, "state", "needs-review-translation");
+
+    const Span before = unit.child(unit.child("seg-source") != nullptr ? "seg-source" : "source")->outer;
+    const std::string indent(target == nullptr ? patch_.indent_before(before.begin) : "");
+    const Render write = [=, content = target_content(segments, passages), is_second = is_second_,
+                          end = end_tag(target != nullptr ? *target : unit, "target")] {
+      const char* origin =
+          std::ranges::all_of(passages, &Passage::is_from_memory) ? "leveraged-tm" : "leveraged-mt";
+      return indent + (is_second ? start : with_attribute(start, "state-qualifier", origin)) + content() +
+             end;
+    };
+    patch_.change(target != nullptr ? target->outer : Span{before.end, before.end}, write);
     mark_unit(unit);
   }
 

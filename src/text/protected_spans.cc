@@ -24,6 +24,9 @@ constexpr std::array kPatterns = std::to_array<Pattern>({
         R"((?:[.,;:!?']{0,8}+(?:[[^\s<>"().,;:!?'\[\]]-[\p{Pi}\p{Pf}\p{Ps}\p{Pe}\u3000-\u303F\uFF00-\uFFEF]])"
         R"(|[(\[{][^\s()\[\]{}]{0,200}+[)\]}]))++)"},
     {TokenKind::kAddress, "a0", R"([A-Za-z0-9._%+\-]{1,64}+@[A-Za-z0-9\-]{1,63}+(?:\.[A-Za-z0-9\-]{1,63}+)++)"},
+    // An element that holds code or is not to be translated, with its text.
+    {TokenKind::kIdentifier, "<", R"(<(?=(?:code|kbd|samp|tt)[\s>]|[^<>]{1,200}?\stranslate=["']?no\b))"
+        R"(([a-z]{1,20}+)[^<>]{0,400}+>[^<\uFDD0]{1,500}+</\1>)"},
     {TokenKind::kTag, "<", R"(<!--.{0,2000}?-->|</?[\p{L}0-9\uFDD0][\w:.\-]{0,80}+(?=\s*+/?>|[^<>=]{1,200}+=))"
         R"((?:\s++[\w:.\-]++(?:\s*+=\s*+(?:"[^"]{0,9000}+"|'[^']{0,9000}+'|[^\s"'<>]++))?){0,40}+\s*+/?>)"},
     {TokenKind::kEscape, "&", R"(&(?:[A-Za-z][A-Za-z0-9]{1,30}+|\#[0-9]{1,7}+|\#[xX][0-9A-Fa-f]{1,6}+);)"},

@@ -157,9 +157,17 @@ def test_json_messages(model, tmp_path):
     expected = "{n, plural, one {Prüfen Sie die Luftpumpe.} other {Prüfen Sie die Kette.}}"
     assert output == messages.format("Prüfen Sie die Luftpumpe.", expected)
 
-    source = json.dumps({"a": {"message": "Check the pump at $1.", "description": "the pump"}})
+    source = json.dumps(
+        {
+            "a": {
+                "message": "Check the pump at $1. <code>the pump</code> <b translate=no>the pump</b>",
+                "description": "the pump",
+            }
+        }
+    )
     entry = json.loads(translated_text(model, tmp_path, "messages.json", source, glossary=[("pump", AWKWARD)]))["a"]
     assert AWKWARD in entry["message"] and "$1" in entry["message"] and entry["description"] == "the pump"
+    assert "<code>the pump</code>" in entry["message"] and "<b translate=no>the pump</b>" in entry["message"]
 
 
 @pytest.mark.parametrize(
