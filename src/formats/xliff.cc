@@ -59,6 +59,7 @@ std::vector<XliffSegment> segments_of(const XmlNode& unit, const std::string& fi
     }
     return segments;
   }
+  const XliffSegment undivided = whole(unit);
   StringMap<const XmlNode*> targets;
   for (const XmlNode* mark : marked_segments(unit.child("target")))
     targets.emplace(mark->attribute("mid"), mark);
@@ -66,10 +67,10 @@ std::vector<XliffSegment> segments_of(const XmlNode& unit, const std::string& fi
     const auto found = targets.find(mark->attribute("mid"));
     // A target that is divided otherwise can only be taken whole.
     if (found == targets.end() && (!targets.empty() || has_content(unit.child("target"))))
-      return {whole(unit)};
+      return {undivided};
     segments.push_back(make_segment(unit, *mark, targets.empty() ? nullptr : found->second));
   }
-  if (segments.empty()) segments.push_back(whole(unit));
+  if (segments.empty()) segments.push_back(undivided);
   return segments;
 }
 

@@ -206,6 +206,8 @@ class XmlParser {
     }
     starts_.pop_back();
     open_ = open_->parent;
+    // After any error, even one that was passed over, libxml2 would not look for text after the root.
+    if (open_ == nullptr) xmlCtxtResetLastError(context_.get());
   }
 
   void add_text(std::string_view text) {

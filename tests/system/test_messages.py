@@ -175,6 +175,8 @@ def test_json_messages(model, tmp_path):
     [
         ("a.xlf", xliff1("<trans-unit>\n<source>a</target>"), "a.xlf:5: bad XML: Opening and ending tag mismatch"),
         ("a.xlf", xliff1("", 'source-language="fr"'), "a.xlf:3: the file's source language is fr"),
+        ("a.xlf", xliff1("<trans-unit><seg-source/></trans-unit>"), "a.xlf:4: the trans-unit has no source"),
+        ("a.xlf", xliff1("<undeclared:a/>") + "<xliff/>", "a.xlf:5: bad XML: Extra content"),
         ("a.po", HEADER.format("fr") + 'msgid "a"\nmsgstr "b"', "a.po:1: the file's target language is fr"),
         ("a.po", 'msgid "a"\nmsgstr "b\n', "a.po:2: bad PO: a string lacks its closing quote"),
         ("a.po", 'msgid "a"\n<<<<<<< HEAD\n', "a.po:2: bad PO: expected msgstr, found: <<<<<<< HEAD"),
