@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "base/strings.h"
+#include "documents/html_tokens.h"
 #include "documents/markdown_inlines.h"
 #include "documents/markdown_writer.h"
 #include "documents/readers.h"
@@ -59,6 +60,20 @@ class Reader {
             start_of(std::max(cmark_node_get_start_line(node), cmark_node_get_end_line(node)) + 1)};
   }
 
+  // An element that is not to be translated may stay open, and hold the Markdown that follows.
+  void note_kept_elements(Span span) {
+    for (const HtmlToken& token : tokenize_html(patch_.file(), span)) {
+      const bool opens = token.kind == HtmlToken::Kind::kStart;
+      if (kept_depth_ > 0 && token.text == kept_name_) {
+        kept_depth_ += (opens ? 1 : 0) - (token.kind == HtmlToken::Kind::kEnd ? 1 : 0);
+      } else if (kept_depth_ == 0 && opens && is_one_of(token.text, "div section details blockquote aside") &&
+                 !token.translates().value_or(true)) {
+        kept_name_ = token.text;
+        kept_depth_ = 1;
+      }
+    }
+  }
+
   // Inside a quotation or a list, the marks at the start of its lines would read as its text.
   void add_html_block(cmark_node* block) {
     const std::string_view literal = trim(literal_of(block));
@@ -67,6 +82,9 @@ class Reader {
     const size_t lines = std::ranges::count(literal, '\n');
     const Span span{
         begin, std::max(begin, start_of(cmark_node_get_start_line(block) + static_cast<int>(lines) + 1))};
+    const bool is_kept = kept_depth_ > 0;
+    note_kept_elements(span);
+    if (is_kept) return;
     if (split_words(patch_.text(span)) == split_words(literal)) return add_html(patch_, span, passages_);
     passages_.leave("a block of HTML inside a quotation was left", patch_.file().line_of(begin));
   }
@@ -91,7 +109,7 @@ class Reader {
   }
 
   void add_text(cmark_node* block) {
-    if (cmark_node_first_child(block) == nullptr) return;
+    if (cmark_node_first_child(block) == nullptr || kept_depth_ > 0) return;
     const Span span = search_span(block);
     for (size_t at = span.begin, lead = 0; at < span.end; ++at) {
       lead = at > 0 && text_[at - 1] == '\n' ? 0 : lead + 1;
@@ -128,6 +146,8 @@ class Reader {
   std::string_view text_;
   std::vector<size_t> line_starts_{0};
   size_t done_ = 0;
+  std::string kept_name_;
+  size_t kept_depth_ = 0;
 };
 
 }  // namespace

@@ -66,8 +66,7 @@ std::vector<XliffSegment> segments_of(const XmlNode& unit, const std::string& fi
   for (const XmlNode* mark : marked_segments(unit.child("seg-source"))) {
     const auto found = targets.find(mark->attribute("mid"));
     // A target that is divided otherwise can only be taken whole.
-    if (found == targets.end() && (!targets.empty() || has_content(unit.child("target"))))
-      return {undivided};
+    if (found == targets.end() && (!targets.empty() || has_content(unit.child("target")))) return {undivided};
     segments.push_back(make_segment(unit, *mark, targets.empty() ? nullptr : found->second));
   }
   if (segments.empty()) segments.push_back(undivided);

@@ -102,6 +102,12 @@ title: Check the pump.
 
       Check the pump.
 
+<div translate="no"><div></div>
+
+Check the pump.
+
+</div>
+
 | Check the chain. | `a` |
 |:--|--|
 | ![Check the pump.](pump.png) | Check the *pump*. |
@@ -121,6 +127,12 @@ title: Check the pump.
 - [x] Prüfen Sie die Kette. `pump`
 
       Check the pump.
+
+<div translate="no"><div></div>
+
+Check the pump.
+
+</div>
 
 | Prüfen Sie die Kette. | `a` |
 |:--|--|
