@@ -2,6 +2,8 @@
 
 #include <fmt/ranges.h>
 
+#include <climits>
+
 #include "base/fail.h"
 #include "base/strings.h"
 #include "text/unicode.h"
@@ -43,7 +45,8 @@ struct Side {
     const std::string lower = to_lower(to_nfc(heading));
     const auto is_other = [](std::string_view word) { return is_one_of(word, kOtherHeadings); };
     if (std::ranges::any_of(split_any(lower, " _-()[]:"), is_other)) return 0;
-    return language.named_by(to_nfc(heading), other);
+    // These more often head a column of numbers than Indonesian or Norwegian.
+    return std::min(language.named_by(to_nfc(heading), other), is_one_of(lower, "id no") ? 1 : INT_MAX);
   }
 
   // The columns that `row` names best for this side. `taken` are the other side's, for pairs such as en-US
@@ -93,17 +96,23 @@ bool is_blank(const Table& table, size_t column) {
   return std::ranges::all_of(table.rows, [&](const Row& row) { return row.cell(column).empty(); });
 }
 
+// As "Term,Translation" and "ID,Term,Notes" do.
+bool reads_as_header(const Row& row) {
+  if (row.cells.size() == 2) return find_heading(row, "term") == 0 && find_heading(row, "translation") == 1;
+  const std::string headings = std::string(kOtherHeadings) + " id key term translation";
+  return std::ranges::count_if(
+             row.cells,
+             [&](const std::string& cell) { return find_heading({0, {cell}}, headings).has_value(); }) > 1 &&
+         find_heading({0, {row.cells[0], row.cells[1]}}, headings);
+}
+
 // Why the first two columns are probably not the source and the target; empty if they may be.
 std::string find_doubt(const Table& table, const Row& first, const LanguagePair& languages) {
   const auto is_language = [](const std::string& cell) { return Language::is_any_named_by(cell); };
   if (std::ranges::count_if(first.cells, is_language) > 1 &&
       !languages.source.named_by(first.cells[0], languages.target))
     return "it names other languages";
-  const auto other = find_heading(first, std::string(kOtherHeadings) + " id key term translation");
-  if (first.cells.size() > 2 && other &&
-      find_heading({0, {first.cells.begin() + *other + 1, first.cells.end()}},
-                   std::string(kOtherHeadings) + " term translation"))
-    return "it reads as a header that names no language";
+  if (reads_as_header(first)) return "it reads as a header that names no language";
   size_t pairs = 0;
   size_t numbered = 0;
   size_t reversed = 0;
@@ -163,8 +172,8 @@ bool take_header(Table& table, const LanguagePair& languages, const TableOptions
 void assume_columns(Table& table, const LanguagePair& languages, const TableOptions& options) {
   const Side source{languages.source, languages.target, "source", options.source_column};
   const Side target{languages.target, languages.source, "target", options.target_column};
-  table.sources = {source.chosen_number().value_or(0)};
-  table.targets = {target.chosen_number().value_or(1)};
+  table.sources = {source.chosen_number().value_or(target.chosen_number() == 0 ? 1 : 0)};
+  table.targets = {target.chosen_number().value_or(table.sources[0] == 1 ? 0 : 1)};
   if (std::ranges::all_of(table.rows, &Row::empty)) return;
   const auto wide = std::ranges::find_if(table.rows, [](const Row& row) { return !row.cell(1).empty(); });
   const Row& first = wide == table.rows.end() ? *std::ranges::find_if_not(table.rows, &Row::empty) : *wide;
@@ -178,8 +187,11 @@ void assume_columns(Table& table, const LanguagePair& languages, const TableOpti
   }
   if (is_blank(table, table.targets[0])) target.fail_missing(table.name, first);
   if (is_blank(table, table.sources[0])) source.fail_missing(table.name, first);
-  if (!options.source_column.empty() || !options.target_column.empty()) return;
-  if (const std::string doubt = find_doubt(table, first, languages); !doubt.empty()) {
+  if (!options.source_column.empty() || !options.target_column.empty()) {
+    if (wide == table.rows.end() || !reads_as_header(first)) return;
+    table.header = first;
+    table.rows.erase(table.rows.begin(), wide + 1);
+  } else if (const std::string doubt = find_doubt(table, first, languages); !doubt.empty()) {
     fail(
         "{}:{}: cannot tell the columns from the row {}: {}; name them with --source-column and "
         "--target-column",

@@ -89,6 +89,16 @@ TEST_F(Formats, RowsMayNameTheirLanguages) {
               ElementsAre("c=d", "f=e"));
 }
 
+TEST_F(Formats, OneChosenColumnLeavesTheOther) {
+  const Path path = file("a.csv", "Term,Translation\nMutter,nut\n");
+  EXPECT_THAT(error_of([&] { read_tables(path, languages_); }), HasSubstr("--source-column"));
+  const Table table = read_tables(path, languages_, {.source_column = "2"}).at(0);
+  ASSERT_EQ(table.rows.size(), 1);
+  EXPECT_EQ(table.rows[0].cell(table.targets.at(0)), "Mutter");
+  const Path numbered = file("b.csv", "ID,English,Indonesian\n1,nut,mur\n");
+  EXPECT_THAT(read_tables(numbered, {Language("en"), Language("id")}).at(0).targets, ElementsAre(2));
+}
+
 TEST_F(Formats, ColumnsCanBeChosen) {
   const Path path = file("a.csv", "id,Begriff,Wort\n1,Mutter,nut\n");
   const Table table = read_tables(path, languages_, {"wort", "Begriff"}).at(0);
