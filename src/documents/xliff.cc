@@ -87,7 +87,7 @@ class Reader {
       const XmlNode& mark = has_marks ? *segments[i].target : *segments[i].source;
       filled[mark.outer.begin] = {mark.outer.end, [passage = passages[i], start = opened(start_tag(mark)),
                                                    end = end_tag(mark, "mrk")] {
-                                    return start + passage->write(escaped_for_xml) + end;
+                                    return fmt::format("{}{}{}", start, passage->write(escaped_for_xml), end);
                                   }};
     }
     return [filled, &patch = patch_,
