@@ -21,6 +21,12 @@ bool is_inside(const Path& inner, const Path& outer) {
   return *relative.begin() != "..";
 }
 
+std::vector<Path> glossaries_and_memories(const TranslateArguments& arguments) {
+  std::vector<Path> files = files_of(arguments.glossary);
+  files.insert(files.end(), arguments.memories.begin(), arguments.memories.end());
+  return files;
+}
+
 void check_document_options(const TranslateArguments& arguments) {
   if (arguments.glossary.terms || arguments.list_candidates)
     fail<UsageError>("--terms and --n-best go by lines, so they need one plain text file");
@@ -41,8 +47,7 @@ void translate_file(const TranslateArguments& arguments) {
   if (format) check_document_options(arguments);
   // Only a file that holds both languages loses nothing by being replaced.
   const bool keeps_source = format == Format::kXliff || format == Format::kPo;
-  std::vector<Path> read = files_of(arguments.glossary);
-  read.insert(read.end(), arguments.memories.begin(), arguments.memories.end());
+  std::vector<Path> read = glossaries_and_memories(arguments);
   if (!keeps_source) read.push_back(input);
   check_not_among(arguments.output, keeps_source ? files_of(arguments.glossary) : read);
   read.insert(read.end(), {input, arguments.output});
@@ -81,8 +86,7 @@ void translate_folder(const TranslateArguments& arguments) {
   check_document_options(arguments);
   std::vector<FileJob> jobs;
   std::vector<Path> others;
-  std::vector<Path> read = files_of(arguments.glossary);
-  read.insert(read.end(), arguments.memories.begin(), arguments.memories.end());
+  const std::vector<Path> read = glossaries_and_memories(arguments);
   size_t failed = 0;
   uint64_t bytes = 0;
   for (const Path& path : list_tree(from)) {

@@ -141,9 +141,7 @@ class Reader {
 }  // namespace
 
 Render read_json(std::string bytes, Passages& passages) {
-  const auto patch = std::make_shared<Patch>(TextFile(std::move(bytes), passages.name));
-  Reader(*patch, passages).read();
-  return [patch] { return patch->write(); };
+  return patched_by<Reader>(TextFile(std::move(bytes), passages.name), passages);
 }
 
 }  // namespace termwise::documents

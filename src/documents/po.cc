@@ -141,10 +141,7 @@ class Reader {
 }  // namespace
 
 Render read_po(std::string bytes, Passages& passages) {
-  const auto patch =
-      std::make_shared<Patch>(TextFile::declaring(std::move(bytes), passages.name, find_po_encoding));
-  Reader(*patch, passages).read();
-  return [patch] { return patch->write(); };
+  return patched_by<Reader>(TextFile::declaring(std::move(bytes), passages.name, find_po_encoding), passages);
 }
 
 }  // namespace termwise::documents

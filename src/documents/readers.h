@@ -14,6 +14,14 @@ Render read_markdown(std::string bytes, Passages& passages);
 Render read_po(std::string bytes, Passages& passages);
 Render read_xliff(std::string bytes, Passages& passages);
 
+// For a format that is one text file. The patch lives as long as the result.
+template <class Reader>
+Render patched_by(TextFile file, Passages& passages) {
+  const auto patch = std::make_shared<Patch>(std::move(file));
+  Reader(*patch, passages).read();
+  return [patch] { return patch->write(); };
+}
+
 // The HTML in a part of another file.
 void add_html(Patch& patch, Span span, Passages& passages);
 

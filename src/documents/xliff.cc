@@ -149,10 +149,8 @@ class Reader {
 }  // namespace
 
 Render read_xliff(std::string bytes, Passages& passages) {
-  const auto patch =
-      std::make_shared<Patch>(TextFile::declaring(std::move(bytes), passages.name, find_xml_encoding));
-  Reader(*patch, passages).read();
-  return [patch] { return patch->write(); };
+  return patched_by<Reader>(TextFile::declaring(std::move(bytes), passages.name, find_xml_encoding),
+                            passages);
 }
 
 }  // namespace termwise::documents

@@ -31,7 +31,7 @@ std::string in_quotes(const std::string& cell) {
 
 char delimiter_for(const Path& path) {
   const std::string extension = to_lower(path.extension().string());
-  if (contains(split_words(".xlsx .xls .ods .tbx .tmx .json .gz .xz .zip"), extension))
+  if (is_one_of(extension, ".xlsx .xls .ods .tbx .tmx .json .gz .xz .zip"))
     fail<UsageError>("{}: cannot write {} files; end the name in .csv or .tsv, which spreadsheets open",
                      path.string(), extension);
   return extension == ".csv" ? ',' : '\t';

@@ -11,12 +11,11 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 Json to_json(const std::vector<TermUse>& uses, bool with_outcome) {
-  constexpr std::array<const char*, 3> kHow = {"model", "forced", "missed"};
   Json list = Json::array();
   for (const TermUse& use : uses) {
     Json& entry = list.emplace_back(Json{{"source", use.source}, {"target", use.target}});
     if (with_outcome || !use.output.empty()) entry["output"] = use.output;
-    if (with_outcome) entry["how"] = kHow[static_cast<size_t>(use.how)];
+    if (with_outcome) entry["how"] = kHowNames[static_cast<size_t>(use.how)];
   }
   return list;
 }

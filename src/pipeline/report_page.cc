@@ -43,9 +43,6 @@ body:has(input:checked) tr.plain { display: none; }
 <table>
 )";
 
-// By TermUse::How.
-constexpr std::array kHows = {"model", "forced", "missed"};
-
 struct Highlight {
   Range range;
   std::string_view style;
@@ -109,7 +106,7 @@ std::string ReportPage::row(const Translation& translation, const LineOrigin& or
   };
   bool is_plain = translation.forbidden.empty() && translation.memory != MemoryUse::kOverruled;
   for (const TermUse& use : translation.terms) {
-    add(use, kHows.at(static_cast<size_t>(use.how)));
+    add(use, kHowNames.at(static_cast<size_t>(use.how)));
     ++terms_.at(static_cast<size_t>(use.how));
     is_plain = is_plain && use.how == TermUse::How::kModel;
   }

@@ -1,9 +1,14 @@
 // The report as one HTML page, with source and translation side by side. It has no scripts and loads nothing.
 #pragma once
 
+#include <array>
+
 #include "termwise/document.h"
 
 namespace termwise {
+
+// By TermUse::How. Both forms of the report use them.
+constexpr std::array kHowNames = {"model", "forced", "missed"};
 
 // Gives the page piece by piece, so that it may be of any length.
 class ReportPage {
