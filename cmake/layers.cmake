@@ -20,13 +20,13 @@ function(termwise_layer name)
   target_link_libraries(termwise_${name} PRIVATE ${LAYER_LINKS})
 endfunction()
 
-# termwise_embed(OUTPUT FILE...) writes `{"stem", R"(contents)"},` for each file, to be included in an array.
+# termwise_embed(OUTPUT FILE...) writes `{"name", R"(contents)"},` for each file, to be included in an array.
 function(termwise_embed output)
   set(entries "")
   foreach(path IN LISTS ARGN)
     file(READ ${path} contents)
-    cmake_path(GET path STEM stem)
-    string(APPEND entries "{\"${stem}\", R\"table(${contents})table\"},\n")
+    cmake_path(GET path FILENAME name)
+    string(APPEND entries "{\"${name}\", R\"table(${contents})table\"},\n")
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${path})
   endforeach()
   file(CONFIGURE OUTPUT ${output} CONTENT "@entries@" @ONLY)

@@ -1,7 +1,11 @@
 # A layer may use only those above it.
-termwise_layer(base LINKS TBB::tbb PkgConfig::xxhash)
+termwise_layer(base LINKS ${CMAKE_DL_LIBS} TBB::tbb PkgConfig::xxhash)
 target_link_libraries(termwise_base PUBLIC fmt::fmt)
 target_include_directories(termwise_base SYSTEM PUBLIC ${BOOST_HEADERS})
+if(TERMWISE_RACES)
+  set_source_files_properties(base/parallel.cc PROPERTIES COMPILE_DEFINITIONS TERMWISE_RACES
+                              COMPILE_OPTIONS -fno-sanitize=thread)
+endif()
 
 termwise_layer(text USES base LINKS ICU::uc ICU::i18n)
 file(GLOB language_tables CONFIGURE_DEPENDS text/languages/*.txt)
@@ -12,13 +16,8 @@ termwise_layer(formats USES text LINKS LibArchive::LibArchive LibXml2::LibXml2)
 termwise_layer(documents USES formats LINKS LibXml2::LibXml2 nlohmann_json::nlohmann_json PkgConfig::cmark)
 termwise_layer(lm USES formats)
 termwise_layer(bayes USES base)
-
 termwise_layer(korean USES bayes lm LINKS ${MECAB_LIBRARY})
-target_compile_definitions(termwise_korean PRIVATE TERMWISE_KOREAN_LEXICON="${KOREAN_LEXICON}")
-
 termwise_layer(glossary USES formats LINKS PkgConfig::hunspell)
-target_compile_definitions(termwise_glossary PRIVATE TERMWISE_DICTIONARIES="${HUNSPELL_DICTIONARIES}")
-
 termwise_layer(metrics USES text)
 termwise_layer(align USES text bayes)
 termwise_layer(hiero USES align korean metrics)
@@ -36,10 +35,14 @@ if(TERMWISE_TRAINING)
 endif()
 
 termwise_layer(mining USES glossary hiero)
-target_compile_definitions(termwise_mining PRIVATE TERMWISE_CHINESE_LEXICON="${CHINESE_LEXICON}")
-
 termwise_layer(pipeline USES documents hiero hub neural mining LINKS nlohmann_json::nlohmann_json)
-termwise_layer(cli USES pipeline cdec LINKS nlohmann_json::nlohmann_json)
+
+termwise_layer(server USES pipeline LINKS CURL::libcurl nlohmann_json::nlohmann_json OpenSSL::Crypto SQLite3::SQLite3)
+file(GLOB page_files CONFIGURE_DEPENDS ../web/*.*)
+termwise_embed(${CMAKE_CURRENT_BINARY_DIR}/site_files.inc ${page_files} ${CMAKE_CURRENT_SOURCE_DIR}/server/openapi.json)
+target_include_directories(termwise_server PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+termwise_layer(cli USES server cdec LINKS CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 add_executable(termwise cli/main.cc)
 target_link_libraries(termwise PRIVATE termwise_cli CLI11::CLI11)

@@ -29,6 +29,7 @@ class Document {
 
   // By its name, and for ".xml" by its root. Nothing for any other file.
   static std::optional<Format> format_of(const std::filesystem::path& path);
+  static std::optional<Format> format_of(const std::string& name, std::string_view bytes);
 
   // `name` is for messages.
   Document(std::string bytes, const std::string& name, Format format, const DocumentOptions& options);

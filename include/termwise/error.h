@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdexcept>
+#include <string>
 
 namespace termwise {
 
@@ -15,6 +16,20 @@ class Error : public std::runtime_error {
 class UsageError : public Error {
  public:
   using Error::Error;
+};
+
+// One that the system reports.
+class FileError : public Error {
+ public:
+  FileError(int number, const std::string& message) : Error(message), code(number) {}
+
+  int code;  // as errno has it
+};
+
+// The caller asked for the work to stop.
+class Stopped : public std::runtime_error {
+ public:
+  Stopped() : std::runtime_error("stopped") {}
 };
 
 }  // namespace termwise

@@ -27,6 +27,8 @@ struct Term {
   // Of a source's targets, only those with the highest status are written; the others pass a check. A
   // forbidden target is never chosen, is reported wherever it is written, and needs no source.
   Status status = Status::kAllowed;
+
+  bool operator==(const Term&) const = default;
 };
 
 struct GlossaryOptions {
@@ -48,11 +50,15 @@ class Glossary {
   Glossary(std::vector<Term> terms, const std::string& from, const std::string& to);
   // Reads TSV, CSV, XLSX or TBX files. Where two have the same source, the earlier file wins.
   static Glossary read(const std::vector<std::filesystem::path>& files, const GlossaryOptions& options);
+  // Where two have the same source, the earlier glossary wins. They are all of one pair of languages.
+  static Glossary merge(std::span<const Glossary> glossaries);
 
   // What a user should know: entries that were skipped or overruled, or a language without word forms.
   const std::vector<std::string>& notes() const { return notes_; }
   // All but the forbidden ones, in NFC and with single spaces.
   std::span<const Term> terms() const;
+  // The same, and then the forbidden ones.
+  std::vector<Term> entries() const;
   // Null for a glossary that was made without terms.
   const Matcher* matcher() const { return matcher_.get(); }
   // Finds forbidden targets in a translation; null if there are none.

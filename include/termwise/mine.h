@@ -34,7 +34,7 @@ struct MineOptions {
   std::string from;
   std::string to;
   // The glossary: CSV if its name ends in .csv, and otherwise TSV. "-" is standard output.
-  std::filesystem::path out = "-";
+  std::optional<std::filesystem::path> out = "-";
   // A table of every name recognised in the source, whether or not a translation was found for it.
   std::optional<std::filesystem::path> entities;
   MiningCriteria criteria;
@@ -47,10 +47,20 @@ struct MineOptions {
   std::function<void(const std::string&)> on_note = [](const std::string&) {};
 };
 
+struct MinedPair {
+  std::string source;
+  std::string target;
+  bool is_entity = false;
+  // Higher for what is frequent, consistent and special to the subject.
+  double score = 0;
+  // As the criteria have them.
+  size_t count = 0;
+  double consistency = 0;
+};
+
 struct MineResult {
-  size_t pairs = 0;  // of segments, without empty and repeated ones
-  size_t entities = 0;
-  size_t terms = 0;
+  size_t pairs = 0;              // of segments, without empty and repeated ones
+  std::vector<MinedPair> terms;  // the highest score first
 };
 
 // The same corpus gives the same glossary, on any number of threads.

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <span>
+#include <stop_token>
 #include <utility>
 
 #include "termwise/glossary.h"
@@ -36,6 +37,8 @@ struct TranslateOptions {
   int threads = 0;
   // An exact match of a line or a sentence is used as it is, unless it breaks the glossary.
   Memory memory;
+  // Once a stop is requested, the call soon throws Stopped.
+  std::stop_token stop;
 };
 
 struct Line {
@@ -44,6 +47,8 @@ struct Line {
   std::vector<Term> terms;
   // Whether it may be a menu's label, in which a lone & or _ marks an accelerator.
   bool is_label = true;
+  // It is then divided only if it is too long for the engine.
+  bool is_one_sentence = false;
 };
 
 // In bytes.
@@ -102,7 +107,7 @@ struct Translation {
   const std::string& text() const { return candidates.front().text; }
 };
 
-// Safe to use from several threads at once.
+// Safe to use from several threads at once. Their sentences are then batched together, and take turns.
 class Translator {
  public:
   // `model` is a Termwise model's folder, a checkpoint's folder or a Hugging Face name; empty, it is
@@ -112,6 +117,7 @@ class Translator {
   // The model's language codes.
   const std::string& from() const;
   const std::string& to() const;
+  bool is_neural() const;
 
   // One translation for each line, which is UTF-8 and may hold several sentences.
   std::vector<Translation> translate(std::span<const Line> lines, const Glossary& glossary = {},

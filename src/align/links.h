@@ -1,24 +1,18 @@
 // Word alignments of one sentence pair, their text form, and symmetrising.
 #pragma once
 
-#include <compare>
-#include <cstdint>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "termwise/align.h"
+
 namespace termwise::align {
 
-struct Link {
-  uint16_t source;
-  uint16_t target;
-  auto operator<=>(const Link&) const = default;
-};
+using termwise::Link;
 
 // Sorted.
 using Links = std::vector<Link>;
-
-enum class Symmetrization : uint8_t { kGrowDiagFinalAnd, kIntersection, kUnion };
 
 // Combines the alignments of the two directions (Koehn, Och and Marcu, 2003).
 Links symmetrize(const Links& forward, const Links& backward, Symmetrization how);

@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include <cerrno>
+#include <stop_token>
 #include <string_view>
 #include <system_error>
 
@@ -18,7 +19,18 @@ template <class Exception = Error, class... Args>
 
 // Reports the failure that errno holds, as "PATH: cannot ACTION: CAUSE".
 [[noreturn]] inline void fail_on_file(std::string_view path, std::string_view action) {
-  fail("{}: cannot {}: {}", path, action, std::generic_category().message(errno));
+  const int code = errno;
+  throw FileError(code,
+                  fmt::format("{}: cannot {}: {}", path, action, std::generic_category().message(code)));
+}
+
+template <class... Args>
+[[noreturn]] void fail_missing(fmt::format_string<Args...> format, Args&&... args) {
+  throw FileError(ENOENT, fmt::format(format, std::forward<Args>(args)...));
+}
+
+inline void check_not_stopped(const std::stop_token& stop) {
+  if (stop.stop_requested()) throw Stopped();
 }
 
 }  // namespace termwise

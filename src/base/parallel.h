@@ -1,7 +1,9 @@
 // Parallel loops. The threading library's headers stay behind this one.
 #pragma once
 
+#include <condition_variable>
 #include <cstddef>
+#include <deque>
 #include <functional>
 #include <memory>
 #include <mutex>
@@ -33,6 +35,17 @@ inline Progress part_of(const Progress& whole, double begin, double end) {
 
 // Like parallel_for, but starts the items in order. Put the long ones first, and the threads finish together.
 void parallel_queue(size_t count, const Progress& progress, const std::function<void(size_t)>& body);
+
+// Lets thread_count() threads work at once, however many call. The others wait in order.
+class Turns {
+ public:
+  void take(const std::function<void()>& work) const;
+
+ private:
+  mutable std::mutex mutex_;
+  mutable std::deque<std::condition_variable*> waiting_;
+  mutable int working_ = 0;
+};
 
 // Lends out workspaces that are costly to make, each to one thread at a time.
 template <class T>

@@ -5,10 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "align/aligner.h"
 #include "cdec/text_decoder.h"
 #include "korean/candidates.h"
 #include "neural/inspection/attention_maps.h"
+#include "server/server.h"
+#include "termwise/align.h"
 #include "termwise/document.h"
 #include "termwise/mine.h"
 #include "termwise/train.h"
@@ -57,16 +58,22 @@ struct ScoreArguments {
   bool json = false;
 };
 
+struct ServeArguments {
+  // Each may start with "en:de=".
+  std::vector<std::string> models;
+  std::vector<std::string> glossaries;
+  std::vector<std::string> memories;
+  std::string from;
+  std::string to;
+  std::optional<Path> key_file;
+  server::Options options;
+};
+
 struct AlignArguments {
   Path corpus;
   Path output = "-";
-  // From the range that ISO 639 keeps for private use, so that they name no language.
-  std::string from = "qaa";
-  std::string to = "qab";
-  TableOptions tables;
-  bool tokenized = false;
   std::optional<Path> tokens;
-  align::Options options;
+  AlignOptions options;
 };
 
 struct LmArguments {
@@ -112,6 +119,7 @@ struct CdecArguments {
 
 void run_train(TrainOptions options);
 void run_translate(const TranslateArguments& arguments);
+void run_serve(ServeArguments arguments);
 void run_score(const ScoreArguments& arguments);
 void run_mine(MineOptions options);
 void run_inspect_model(const InspectArguments& arguments);
@@ -120,7 +128,7 @@ void run_inspect_attention(const InspectArguments& arguments);
 void run_inspect_missed(const InspectArguments& arguments);
 void run_inspect_glossary(const InspectArguments& arguments);
 void run_inspect_corpus(const InspectArguments& arguments);
-void run_align(const AlignArguments& arguments);
+void run_align(AlignArguments arguments);
 void run_lm_train(const LmArguments& arguments);
 void run_lm_convert(const LmArguments& arguments);
 void run_lm_mix(const LmArguments& arguments);

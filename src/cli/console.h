@@ -24,6 +24,13 @@ class ProgressBar {
   void note(std::string_view message);
   void finish();
 
+  // Makes these options report to it.
+  template <class Options>
+  void follow(Options& options) {
+    options.on_progress = [this](const std::string& stage, double share) { show(stage, share); };
+    options.on_note = [this](const std::string& message) { note(message); };
+  }
+
  private:
   using Clock = std::chrono::steady_clock;
   void erase();

@@ -1,29 +1,15 @@
 // Showing glossaries and corpora as they are read.
 #include "cli/inputs.h"
 #include "formats/corpus.h"
-#include "glossary/matcher.h"
 #include "mining/sheet.h"
+#include "pipeline/glossary_sheet.h"
 
 namespace termwise::cli {
 
 void run_inspect_glossary(const InspectArguments& arguments) {
-  // By Term::Status.
-  constexpr std::array kStatuses = {"forbidden", "admitted", "", "preferred"};
+  const GlossaryOptions& options = arguments.glossary.options;
   check_not_among(arguments.output, files_of(arguments.glossary));
-  const Glossary glossary = load_glossary(arguments.glossary);
-  mining::Sheet sheet(arguments.output);
-  sheet.add_row(
-      {arguments.glossary.options.from, arguments.glossary.options.to, "status", "pos", "case", "exact"});
-  for (const Term& term : glossary.terms()) {
-    const char* case_sensitive = !term.case_sensitive ? "" : *term.case_sensitive ? "true" : "false";
-    sheet.add_row({term.source, term.target, kStatuses.at(static_cast<size_t>(term.status)),
-                   term.part_of_speech, case_sensitive, term.exact ? "true" : ""});
-  }
-  if (const Matcher* forbidden = glossary.forbidden()) {
-    for (const Term& term : forbidden->terms())
-      sheet.add_row({term.target, term.source, kStatuses[0], "", "", ""});
-  }
-  sheet.commit();
+  write_glossary(arguments.output, load_glossary(arguments.glossary).entries(), options.from, options.to);
 }
 
 void run_inspect_corpus(const InspectArguments& arguments) {

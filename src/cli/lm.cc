@@ -5,7 +5,6 @@
 #include "base/strings.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/words.h"
 #include "formats/lines.h"
 #include "korean/analyser.h"
 #include "lm/arpa.h"
@@ -13,6 +12,7 @@
 #include "lm/mixture.h"
 #include "lm/model_writer.h"
 #include "text/unicode.h"
+#include "text/words.h"
 
 namespace termwise::cli {
 namespace {

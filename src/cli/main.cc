@@ -3,10 +3,12 @@
 #include <csignal>
 #include <map>
 
+#include "base/parallel.h"
 #include "cli/commands.h"
+#include "cli/completion.h"
 #include "cli/console.h"
 #include "lm/ngram.h"
-#include "termwise/error.h"
+#include "termwise/choices.h"
 #include "text/encoding.h"
 
 namespace termwise::cli {
@@ -15,6 +17,7 @@ namespace {
 constexpr int kMostMixedModels = 100;
 constexpr const char* kCorpusHelp =
     "A TMX, XLIFF or PO file, a table, or the prefix of PREFIX.FROM and PREFIX.TO";
+constexpr const char* kKeepHelp = "Terms that stay untranslated, one on each line";
 constexpr const char* kReportHelp =
     "File for the terms of each line: a page if it ends in .html, else JSON lines";
 
@@ -25,6 +28,7 @@ class CommandLine {
     app_.require_subcommand(1);
     add_train();
     add_translate();
+    add_serve();
     add_score();
     add_mine();
     add_inspect();
@@ -33,9 +37,14 @@ class CommandLine {
     add_segment();
     add_recase();
     add_cdec();
+    add_completion();
   }
 
   int run(int count, char** arguments) {
+    if (count > 1 && arguments[1] == kAsk) {
+      write_file("-", complete(app_, std::span(arguments, count).subspan(2)));
+      return 0;
+    }
     try {
       app_.parse(count, arguments);
       return 0;
@@ -64,6 +73,20 @@ class CommandLine {
         ->check(CLI::IsMember(choices));
   }
 
+  // Of an enumeration that has its names in choices.h.
+  template <class T, class Choice = T>
+  static void add_named(CLI::App& sub, const std::string& name, T& value, const std::string& purpose) {
+    sub.add_option_function<std::string>(
+           name, [&value, name](const std::string& chosen) { value = parse_choice<Choice>(chosen, name); },
+           purpose)
+        ->check(is_named<Choice>());
+  }
+
+  template <class Choice>
+  static CLI::Validator is_named() {
+    return CLI::IsMember(std::vector<std::string>(kNames<Choice>.begin(), kNames<Choice>.end()));
+  }
+
   static void add_languages(CLI::App& sub, GlossaryOptions& options) {
     sub.add_option("--from", options.from, "Source language code");
     sub.add_option("--to", options.to, "Target language code");
@@ -84,11 +107,18 @@ class CommandLine {
     add_languages(sub, glossary.options);
     sub.add_option(name, glossary.files, "CSV, TSV, XLSX or TBX glossary; repeat for more, the first winning")
         ->allow_extra_args(!name.starts_with('-'));
-    sub.add_option("--keep", glossary.options.keep, "Terms that stay untranslated, one on each line")
-        ->allow_extra_args(false);
+    sub.add_option("--keep", glossary.options.keep, kKeepHelp)->allow_extra_args(false);
     add_tables(sub, glossary.options.tables);
     sub.add_option("--terms", glossary.terms,
                    "Terms for each line: source, target, source, target..., with tabs between");
+  }
+
+  static void add_search(CLI::App& sub, int& beam, Precision& precision) {
+    sub.add_option("--beam", beam,
+                   "Width of the search (default: 4 if neural, 6 for the paper preset, 30 if statistical)")
+        ->check(CLI::PositiveNumber);
+    add_named(sub, "--precision", precision, "For a neural model (default: int8)");
+    sub.add_option("--device", "Where a neural model runs")->check(CLI::IsMember({"cpu"}));
   }
 
   void add_train() {
@@ -100,9 +130,8 @@ class CommandLine {
     sub.add_option("--from", train_.from, "Source language code")->required();
     sub.add_option("--to", train_.to, "Target language code")->required();
     sub.add_option("--out", train_.out, "Folder for the model")->required();
-    add_choice(sub, "--engine", train_.engine,
-               {{"statistical", EngineKind::kStatistical}, {"neural", EngineKind::kNeural}},
-               "The engine to train (default: statistical, or neural with --base)");
+    add_named<std::optional<EngineKind>, EngineKind>(
+        sub, "--engine", train_.engine, "The engine to train (default: statistical, or neural with --base)");
     sub.add_option("--dev", train_.dev, "Corpus to tune on (default: some pairs set aside)");
     sub.add_option("--glossary", train_.glossaries,
                    "Glossary to learn from; neural training mines one if there is none")
@@ -110,25 +139,19 @@ class CommandLine {
     add_tables(sub, train_.tables);
     sub.add_option("--mono", train_.mono, "Text in the target language; repeat for more")
         ->allow_extra_args(false);
-    add_choice(sub, "--preset", train_.preset,
-               {{"default", Preset::kDefault},
-                {"paper", Preset::kPaper},
-                {"tiny", Preset::kTiny},
-                {"small", Preset::kSmall},
-                {"base", Preset::kBase}},
-               "The recipe: paper is the engine's published one, and tiny, small and base are neural sizes");
+    add_named(sub, "--preset", train_.preset,
+              "The recipe: paper is the engine's published one, and tiny, small and base are neural sizes");
     sub.add_option_function<std::vector<std::string>>(
            "--aligner",
            [this](const std::vector<std::string>& names) {
-             for (const std::string& name : names) train_.aligners.push_back(aligners_.at(name));
+             for (const std::string& name : names)
+               train_.aligners.push_back(parse_choice<Aligner>(name, "--aligner"));
            },
            "Aligner to use instead of the preset's; repeat to pool several")
-        ->check(CLI::IsMember(aligners_))
+        ->check(is_named<Aligner>())
         ->allow_extra_args(false);
-    add_choice(
-        sub, "--segmentation", train_.segmentation,
-        {{"none", Segmentation::kNone}, {"best", Segmentation::kBest}, {"lattice", Segmentation::kLattice}},
-        "For Korean source text: whole words, one analysis, or a lattice (the default)");
+    add_named(sub, "--segmentation", train_.segmentation,
+              "For Korean source text: whole words, one analysis, or a lattice (the default)");
     sub.add_flag("!--no-markers", train_.markers, "Keep the start and end of sentences out of rules");
     sub.add_flag("!--no-tune", train_.tune, "Keep the untuned weights");
     sub.add_option("--base", train_.base, "Neural model to fine-tune: a folder or a Hugging Face name");
@@ -178,21 +201,53 @@ class CommandLine {
     sub.get_option("--format")->each([this](const std::string&) { translate_.has_format = true; });
     sub.add_flag("--redo-drafts", translate_.redo_drafts,
                  "In XLIFF and PO, also replace translations that wait for review");
-    sub.add_option("--beam", translate_.options.beam,
-                   "Width of the search (default: 4 if neural, 6 for the paper preset, 30 if statistical)")
-        ->check(CLI::PositiveNumber);
+    add_search(sub, translate_.options.beam, translate_.precision);
     sub.add_option("--length-penalty", translate_.options.length_penalty,
                    "For a neural model: more favours longer translations")
         ->capture_default_str();
-    add_choice(sub, "--precision", translate_.precision,
-               {{"int8", Precision::kInt8}, {"fp32", Precision::kFloat32}},
-               "For a neural model (default: int8)");
-    sub.add_option("--device", "Where a neural model runs")->check(CLI::IsMember({"cpu"}));
     sub.add_option("--n-best", translate_.options.n_best,
                    "List this many translations of each line, with their scores")
         ->each([this](const std::string&) { translate_.list_candidates = true; });
     sub.add_flag("!--no-enforce", translate_.options.enforce,
                  "Only report which terms the model uses unaided");
+  }
+
+  void add_serve() {
+    server::Options& options = serve_.options;
+    CLI::App& sub =
+        command(app_, "serve", "Serve a web page, and the APIs of DeepL and LibreTranslate", [this] {
+          serve_.options.threads = threads_;
+          run_serve(serve_);
+        });
+    sub.add_option(
+        "--model", serve_.models,
+        "Model folders or Hugging Face names; en:de=MODEL chooses its languages, and en:de is OPUS-MT");
+    sub.add_option("--from", serve_.from, "Source language code, for models that are given without one");
+    sub.add_option("--to", serve_.to, "Target language code");
+    sub.add_option("--glossary", serve_.glossaries,
+                   "Glossaries for every request, the first winning; en:de=FILE gives one to a pair");
+    sub.add_option("--keep", options.keep, kKeepHelp);
+    sub.add_option("--memory", serve_.memories, "Translations to use again, given like glossaries");
+    add_tables(sub, options.tables);
+    sub.add_option("--host", options.host, "Address to listen on; any but loopback needs an API key")
+        ->capture_default_str();
+    sub.add_option("--port", options.port, "Port to listen on; 0 takes a free one")->capture_default_str();
+    sub.add_option("--api-key-file", serve_.key_file,
+                   "File with the key that clients must send (default: $TERMWISE_API_KEY)");
+    sub.add_option("--allow-origin", options.origins,
+                   "Sites whose pages may call the server, such as https://cat.example.com");
+    sub.add_option(
+        "--store", options.store,
+        "SQLite file for clients' glossaries (default: ~/.local/share/termwise/glossaries.sqlite)");
+    add_search(sub, options.beam, options.precision);
+  }
+
+  void add_completion() {
+    CLI::App& sub = *app_.add_subcommand("completion", "Print the script that completes commands in a shell");
+    sub.add_option_function<std::string>(
+           "shell", [](const std::string& shell) { write_file("-", completion_script(shell)); }, "The shell")
+        ->check(CLI::IsMember({"bash", "fish", "zsh"}))
+        ->required();
   }
 
   void add_score() {
@@ -224,10 +279,7 @@ class CommandLine {
     sub.add_option("--to", mine_.to, "Target language code")->required();
     sub.add_option("-o,--output", mine_.out,
                    "Glossary to write: CSV if it ends in .csv, else TSV (default: standard output)");
-    add_choice(
-        sub, "--kind", mine_.criteria.kinds,
-        {{"entities", MinedKinds::kEntities}, {"terms", MinedKinds::kTerms}, {"all", MinedKinds::kAll}},
-        "Named entities, domain terms, or both (the default)");
+    add_named(sub, "--kind", mine_.criteria.kinds, "Named entities, domain terms, or both (the default)");
     add_tables(sub, mine_.tables);
     sub.add_option("--min-count", mine_.criteria.min_count, "Segments in which a pair must be found")
         ->check(CLI::Range(1, 1000000000))
@@ -295,26 +347,25 @@ class CommandLine {
   }
 
   void add_align() {
-    using align::Symmetrization;
-    CLI::App& sub = command(app_, "align", "Align the words of parallel text", [this] { run_align(align_); });
+    CLI::App& sub = command(app_, "align", "Align the words of parallel text", [this] {
+      align_.options.threads = threads_;
+      run_align(align_);
+    });
     sub.add_option(
            "corpus", align_.corpus,
            "\"source ||| target\" lines, a TMX, XLIFF or PO file, a table, or the prefix of two files")
         ->required();
-    sub.add_option("--from", align_.from, "Source language code");
-    sub.add_option("--to", align_.to, "Target language code");
+    sub.add_option("--from", align_.options.from, "Source language code");
+    sub.add_option("--to", align_.options.to, "Target language code");
     sub.add_option("-o,--output", align_.output, "File to write (default: standard output)");
-    add_choice(sub, "--method", align_.options.method, aligners_, "Model (default: hmm)");
+    add_named(sub, "--method", align_.options.method, "Model (default: hmm)");
     sub.add_option("--sweeps", align_.options.sweeps, "Sweeps of the itg or scfg sampler over the corpus")
         ->check(CLI::Range(0, 1000));
     sub.add_option("--seed", align_.options.seed, "Seed of the samplers")->capture_default_str();
-    add_choice(sub, "--symmetrize", align_.options.symmetrization,
-               {{"grow-diag-final-and", Symmetrization::kGrowDiagFinalAnd},
-                {"intersection", Symmetrization::kIntersection},
-                {"union", Symmetrization::kUnion}},
-               "How the two directions are combined (default: grow-diag-final-and)");
-    add_tables(sub, align_.tables);
-    sub.add_flag("--tokenized", align_.tokenized, "Divide at white space only");
+    add_named(sub, "--symmetrize", align_.options.symmetrization,
+              "How the two directions are combined (default: grow-diag-final-and)");
+    add_tables(sub, align_.options.tables);
+    sub.add_flag("--tokenized", align_.options.tokenized, "Divide at white space only");
     sub.add_option("--tokens", align_.tokens,
                    "File for the tokens that the links count, as \"source ||| target\"");
   }
@@ -431,14 +482,10 @@ class CommandLine {
   }
 
   CLI::App app_{"Machine translation that always uses your glossary.", "termwise"};
-  const std::map<std::string, Aligner> aligners_{{"diagonal", Aligner::kDiagonal},
-                                                 {"hmm", Aligner::kHmm},
-                                                 {"ibm4", Aligner::kIbm4},
-                                                 {"itg", Aligner::kItg},
-                                                 {"scfg", Aligner::kScfg}};
   int threads_ = 0;
   TrainOptions train_;
   TranslateArguments translate_;
+  ServeArguments serve_;
   ScoreArguments score_;
   MineOptions mine_;
   InspectArguments inspect_;

@@ -7,11 +7,12 @@ namespace termwise::cli {
 
 void run_mine(MineOptions options) {
   ProgressBar bar;
-  options.on_progress = [&](const std::string& stage, double share) { bar.show(stage, share); };
-  options.on_note = [&](const std::string& note) { bar.note(note); };
+  bar.follow(options);
   const MineResult result = mine(options);
   bar.finish();
-  say(fmt::format("found {} names and {} terms in {} pairs", result.entities, result.terms, result.pairs));
+  const size_t names = std::ranges::count(result.terms, true, &MinedPair::is_entity);
+  say(fmt::format("found {} names and {} terms in {} pairs", names, result.terms.size() - names,
+                  result.pairs));
 }
 
 }  // namespace termwise::cli

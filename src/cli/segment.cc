@@ -4,10 +4,10 @@
 #include "cdec/plf.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/words.h"
 #include "korean/drawing.h"
 #include "korean/morpheme_sampler.h"
 #include "pipeline/manifest.h"
+#include "text/words.h"
 
 namespace termwise::cli {
 namespace {

@@ -1,12 +1,13 @@
 #include "cli/term_check.h"
 
+#include <utility>
+
 #include "base/fail.h"
 #include "cli/inputs.h"
 #include "formats/bilingual.h"
 #include "formats/coded_line.h"
-#include "korean/analyser.h"
 #include "pipeline/report.h"
-#include "pipeline/review.h"
+#include "termwise/score.h"
 
 namespace termwise::cli {
 namespace {
@@ -16,19 +17,17 @@ constexpr size_t kBatch = 2000;
 class Checker {
  public:
   explicit Checker(const ScoreArguments& arguments)
-      : segmenter_(
-            std::make_shared<const LanguagePair>(korean::analysed(Language(arguments.glossary.options.from)),
-                                                 korean::analysed(Language(arguments.glossary.options.to)))),
+      : reviewer_(arguments.glossary.options.from, arguments.glossary.options.to),
         glossary_(load_glossary(arguments.glossary)) {
     if (arguments.report)
-      report_.emplace(*arguments.report, languages().source.tag(), languages().target.tag());
+      report_.emplace(*arguments.report, arguments.glossary.options.from, arguments.glossary.options.to);
   }
 
-  const LanguagePair& languages() const { return segmenter_.languages(); }
-
   void add(Line source, std::string translation, size_t line) {
-    waiting_.push_back({std::move(source), std::move(translation), line});
-    if (waiting_.size() == kBatch) flush();
+    sources_.push_back(std::move(source));
+    translations_.push_back(std::move(translation));
+    lines_.push_back(line);
+    if (lines_.size() == kBatch) flush();
   }
 
   TermCheck finish() {
@@ -38,36 +37,30 @@ class Checker {
   }
 
  private:
-  struct Waiting {
-    Line source;
-    std::string translation;
-    size_t line;
-  };
-
   void flush() {
-    std::vector<Translation> reviews(waiting_.size());
-    parallel_for(waiting_.size(), [&](size_t i) {
-      reviews[i] = review(segmenter_, waiting_[i].source, waiting_[i].translation, glossary_);
-    });
+    const std::vector<Translation> reviews =
+        reviewer_.review(std::exchange(sources_, {}), std::exchange(translations_, {}), glossary_);
     for (size_t i = 0; i < reviews.size(); ++i) {
       const size_t before = result_.problems.size();
       for (const TermUse& use : reviews[i].terms) {
-        if (use.how == TermUse::How::kMissed) result_.problems.push_back({waiting_[i].line, use});
+        if (use.how == TermUse::How::kMissed) result_.problems.push_back({lines_[i], use});
       }
       result_.success.add_sentence(reviews[i].terms.size(),
                                    reviews[i].terms.size() - (result_.problems.size() - before));
-      for (const TermUse& use : reviews[i].forbidden) result_.problems.push_back({waiting_[i].line, use});
+      for (const TermUse& use : reviews[i].forbidden) result_.problems.push_back({lines_[i], use});
       result_.forbidden += reviews[i].forbidden.size();
-      if (report_) report_->add(reviews[i], {waiting_[i].line});
+      if (report_) report_->add(reviews[i], {lines_[i]});
     }
-    result_.segments += waiting_.size();
-    waiting_.clear();
+    result_.segments += lines_.size();
+    lines_.clear();
   }
 
-  Segmenter segmenter_;
+  Reviewer reviewer_;
   Glossary glossary_;
   std::optional<Report> report_;
-  std::vector<Waiting> waiting_;
+  std::vector<Line> sources_;
+  std::vector<std::string> translations_;
+  std::vector<size_t> lines_;
   TermCheck result_;
 };
 
@@ -89,8 +82,10 @@ TermCheck check_lines(const ScoreArguments& arguments, const std::vector<std::st
 
 TermCheck check_bilingual(const ScoreArguments& arguments) {
   Checker checker(arguments);
+  const LanguagePair languages{Language(arguments.glossary.options.from),
+                               Language(arguments.glossary.options.to)};
   size_t untranslated = 0;
-  read_bilingual(arguments.hypothesis, checker.languages(), [&](const BilingualEntry& entry) {
+  read_bilingual(arguments.hypothesis, languages, [&](const BilingualEntry& entry) {
     std::string translation = entry.target.plain();
     if (!trim(translation).empty())
       return checker.add({CodedLine(entry.source).text()}, std::move(translation), entry.line);

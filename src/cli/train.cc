@@ -7,8 +7,7 @@ namespace termwise::cli {
 
 void run_train(TrainOptions options) {
   ProgressBar bar;
-  options.on_progress = [&](const std::string& stage, double share) { bar.show(stage, share); };
-  options.on_note = [&](const std::string& note) { bar.note(note); };
+  bar.follow(options);
   const TrainResult result = train(options);
   bar.finish();
   write_file("-", result.dev_pairs == 0 ? "no dev score: the corpus is too small to set pairs aside\n"

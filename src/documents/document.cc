@@ -24,17 +24,24 @@ constexpr std::array<FormatEntry, 7> kFormats = {{
     {".json .jsonc .arb", "", documents::read_json},
 }};
 
-std::string root_of(const Path& path) {
+// read(records) parses the file as XML.
+std::optional<Format> find_format(const Path& name, const std::function<void(const XmlRecords&)>& read) {
   struct Root {
     std::string name;
   };
-  ByteReader bytes(path);
+  const std::string extension = extension_of(name);
+  std::string root;
   try {
-    read_xml(bytes, {.on_root = [](const XmlNode& root) { throw Root{std::string(root.name)}; }});
-  } catch (const Root& root) {
-    return root.name;
+    if (extension == ".xml")
+      read({.on_root = [](const XmlNode& node) { throw Root{std::string(node.name)}; }});
+  } catch (const Root& found) {
+    root = found.name;
   }
-  return "";
+  for (size_t i = 0; i < kFormats.size(); ++i) {
+    if (is_one_of(extension, kFormats[i].extensions) || is_one_of(root, kFormats[i].root))
+      return static_cast<Format>(i);
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -47,13 +54,14 @@ struct Document::Parts {
 };
 
 std::optional<Format> Document::format_of(const Path& path) {
-  const std::string extension = extension_of(path);
-  const std::string root = extension == ".xml" ? root_of(path) : "";
-  for (size_t i = 0; i < kFormats.size(); ++i) {
-    if (is_one_of(extension, kFormats[i].extensions) || is_one_of(root, kFormats[i].root))
-      return static_cast<Format>(i);
-  }
-  return std::nullopt;
+  return find_format(path, [&](const XmlRecords& records) {
+    ByteReader bytes(path);
+    read_xml(bytes, records);
+  });
+}
+
+std::optional<Format> Document::format_of(const std::string& name, std::string_view bytes) {
+  return find_format(name, [&](const XmlRecords& records) { read_xml(bytes, name, records); });
 }
 
 Document::Document(std::string bytes, const std::string& name, Format format, const DocumentOptions& options)

@@ -45,7 +45,7 @@ class Reader {
  private:
   // The text that is being gathered.
   struct Run {
-    InlineText text{.collapses_spaces = true};
+    InlineText text;
     Span span;
     bool has_words = false;
   };
@@ -75,6 +75,7 @@ class Reader {
   }
 
   void finish(Run& run) {
+    passages_.set_line_ends(run.text, false);
     if (run.has_words) add_passage(run.span, run.text, escaped_for_xml, "");
     run = {};
   }
@@ -110,15 +111,24 @@ class Reader {
            is_one_of(tokens_[i].text, "a button label");
   }
 
+  static bool is_among(std::string_view name, const std::vector<std::string>& names) {
+    return std::ranges::any_of(names, [&](const std::string& other) { return fold(other) == name; });
+  }
+  bool ends_sentence(std::string_view name) const {
+    return is_among(name, passages_.options.splitting_tags) ||
+           (is_block_element(name) && !is_among(name, passages_.options.non_splitting_tags));
+  }
+
   void read(Span range, bool translates) {
     Run run;
     size_t menu_item_end = SIZE_MAX;
     for (size_t i = range.begin; i < range.end; ++i) {
       const HtmlToken& token = tokens_[i];
       const bool is_start = token.kind == TokenKind::kStart;
-      const bool is_block = token.kind != TokenKind::kText && is_block_element(token.text);
-      const bool inside =
-          !is_start ? translates : token.translates().value_or(translates && !is_foreign(token));
+      const bool is_block = token.kind != TokenKind::kText && ends_sentence(token.text);
+      const bool inside = !is_start ? translates
+                                    : !is_among(token.text, passages_.options.ignored_tags) &&
+                                          token.translates().value_or(translates && !is_foreign(token));
       if (is_start &&
           (inside || (translates && token.text == "textarea" && token.attribute("translate") != "no")))
         add_attributes(token);

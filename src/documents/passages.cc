@@ -50,12 +50,13 @@ bool Passage::is_from_memory() const {
       [](const Translation& translation) { return translation.memory == MemoryUse::kUsed; });
 }
 
-Passages::Passages(std::string file, const DocumentOptions& options)
+Passages::Passages(std::string file, const DocumentOptions& document, TextOptions text)
     : name(std::move(file)),
-      languages{Language(options.from), Language(options.to)},
-      redoes_drafts(options.redo_drafts),
+      languages{Language(document.from), Language(document.to)},
+      options(std::move(text)),
+      redoes_drafts(document.redo_drafts),
       target_categories(plural_categories(languages.target)),
-      uses_memory_(options.uses_memory) {}
+      uses_memory_(document.uses_memory) {}
 
 Render Passages::add_line(std::string text, const LineOrigin& origin, bool is_label) {
   if (text.size() > kLongestLine)
@@ -115,6 +116,12 @@ const Passage& Passages::add_message(const InlineText& text, const LineOrigin& o
   }
   passage.lines_.end = lines.size();
   return passage;
+}
+
+void Passages::set_line_ends(InlineText& text, bool end_sentences) const {
+  text.has_hard_feeds =
+      options.splitting ? options.splitting == Splitting::kLinesAndPunctuation : end_sentences;
+  text.collapses_spaces = !text.has_hard_feeds;
 }
 
 void Passages::leave(const std::string& reason, size_t line) {

@@ -6,7 +6,7 @@
 
 #include "documents/patch.h"
 #include "formats/coded_line.h"
-#include "termwise/document.h"
+#include "termwise/texts.h"
 #include "text/plurals.h"
 
 namespace termwise::documents {
@@ -36,7 +36,7 @@ class Passage {
 
 class Passages {
  public:
-  Passages(std::string name, const DocumentOptions& options);
+  Passages(std::string name, const DocumentOptions& document, TextOptions text = {});
   Passages(const Passages&) = delete;
   Passages& operator=(const Passages&) = delete;
 
@@ -45,6 +45,8 @@ class Passages {
   const Passage& add_prose(const InlineText& text, const LineOrigin& origin);
   const Passage& add_message(const InlineText& text, const LineOrigin& origin,
                              std::optional<size_t> count = {});
+  // Makes a line feed end a sentence or stand for a space, as the options or else the format say.
+  void set_line_ends(InlineText& text, bool end_sentences) const;
   // Counts an entry that stays as it is. The first with each reason gets a note.
   void leave(const std::string& reason, size_t line);
 
@@ -56,6 +58,7 @@ class Passages {
 
   const std::string name;
   const LanguagePair languages;
+  const TextOptions options;
   const bool redoes_drafts;
   const std::vector<std::string> target_categories;  // see plural_categories()
   std::vector<Line> lines;

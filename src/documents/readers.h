@@ -22,6 +22,9 @@ Render patched_by(TextFile file, Passages& passages) {
   return [patch] { return patch->write(); };
 }
 
+// A text in XML of any vocabulary, as the passages' options describe it. `name` is for messages.
+Render read_xml_text(const std::string& text, const std::string& name, Passages& passages);
+
 // The HTML in a part of another file.
 void add_html(Patch& patch, Span span, Passages& passages);
 

@@ -80,7 +80,8 @@ void read_corpus(const Path& corpus, const LanguagePair& languages, const Corpus
   for (const Language* language : {&languages.source, &languages.target}) {
     const std::optional<Path> path = find_side(corpus, *language);
     if (!path)
-      fail("{0}: no such corpus: found neither that file nor {0}.{1}", corpus.string(), language->tag());
+      fail_missing("{0}: no such corpus: found neither that file nor {0}.{1}", corpus.string(),
+                   language->tag());
     paths.push_back(*path);
   }
   while (const auto more = find_side(corpus, languages.target, std::to_string(paths.size() - 1)))

@@ -100,6 +100,10 @@ std::vector<Row> parse_delimited(std::string_view text, const std::string& name)
         to_lower(name).find(".csv") == std::string::npos && contains(text.substr(0, 1 << 16), '\t');
     delimiter = tabbed ? '\t' : choose_delimiter(text);
   }
+  return parse_delimited(text, name, delimiter);
+}
+
+std::vector<Row> parse_delimited(std::string_view text, const std::string& name, char delimiter) {
   Parser parser(text, delimiter);
   std::vector<Row> rows = parser.rows(SIZE_MAX);
   if (parser.open_quote() != 0) fail("{}:{}: a quoted cell is never closed", name, parser.open_quote());

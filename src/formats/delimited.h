@@ -7,5 +7,6 @@ namespace termwise {
 
 // `name` is the file's; its extension helps to choose the delimiter.
 std::vector<Row> parse_delimited(std::string_view text, const std::string& name);
+std::vector<Row> parse_delimited(std::string_view text, const std::string& name, char delimiter);
 
 }  // namespace termwise

@@ -126,7 +126,8 @@ Groups pair_up(Groups unpaired) {
 }
 
 // A break takes the white space beside it, and one inside a sentence is soft.
-Groups settle_breaks(Groups unsettled, bool collapses_spaces) {
+Groups settle_breaks(Groups unsettled, const InlineText& text) {
+  const bool collapses_spaces = text.collapses_spaces;
   Groups groups;
   for (InlineGroup& group : unsettled) {
     const auto is_gap = [](Role role) { return role == Role::kSpace || role >= Role::kHardBreak; };
@@ -153,7 +154,8 @@ Groups settle_breaks(Groups unsettled, bool collapses_spaces) {
     const bool is_full = std::exchange(line, 0) >= kFullLine;
     const bool goes_on = (is_word_char(before[i].nearest) || before[i].nearest == U',') &&
                          (is_lower(after[i].nearest) || (is_full && is_word_char(after[i].nearest)));
-    const bool is_single = breaks + (collapses_spaces ? 0 : feeds) == 1;
+    const bool is_single =
+        breaks + (collapses_spaces ? 0 : feeds) == 1 && (feeds == 0 || !text.has_hard_feeds);
     if ((goes_on && is_single) || (collapses_spaces && group.role == Role::kSpace))
       group.role = Role::kSoftBreak;
   }
@@ -172,7 +174,7 @@ std::vector<InlineGroup> group_inlines(const InlineText& text) {
     if (item.kind != Kind::kText) groups.push_back({kRoles.at(static_cast<size_t>(item.kind)), {item}});
   }
   settle_unknown(groups);
-  return settle_breaks(pair_up(std::move(groups)), text.collapses_spaces);
+  return settle_breaks(pair_up(std::move(groups)), text);
 }
 
 }  // namespace termwise

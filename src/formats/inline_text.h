@@ -35,6 +35,8 @@ struct InlineText {
   bool collapses_spaces = false;
   // No code may move past another.
   bool keeps_order = false;
+  // A line feed ends a sentence, even where the words seem to go on.
+  bool has_hard_feeds = false;
 
   static InlineText of(std::string_view text) { return {{{.text = std::string(text)}}}; }
   void add_text(std::string_view text);

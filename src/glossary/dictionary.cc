@@ -3,10 +3,13 @@
 #include <hunspell.hxx>
 #include <map>
 
-#include "base/fail.h"
-#include "base/files.h"
+#include "base/installation.h"
 
 namespace termwise {
+namespace {
+// A server meets new words for ever.
+constexpr size_t kMostKnown = 100'000;
+}  // namespace
 
 const Dictionary* Dictionary::of(const Language& language) {
   if (!language.has("dictionary")) return nullptr;
@@ -24,11 +27,10 @@ std::vector<std::string> Dictionary::stems(const std::string& word) const {
   const std::scoped_lock lock(mutex_);
   if (const auto found = known_.find(word); found != known_.end()) return found->second;
   if (!hunspell_) {
-    const std::string path = Path(TERMWISE_DICTIONARIES) / name_;
-    if (!std::filesystem::exists(path + ".dic"))
-      fail("{}.dic: the dictionary is missing; run ./run build", path);
+    const std::string path = installed_data(name_ + ".dic").replace_extension();
     hunspell_ = std::make_unique<Hunspell>((path + ".aff").c_str(), (path + ".dic").c_str());
   }
+  if (known_.size() == kMostKnown) known_.clear();
   return known_[word] = hunspell_->stem(word);
 }
 

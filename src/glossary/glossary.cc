@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "glossary/matcher.h"
 #include "glossary/term_files.h"
 
@@ -102,6 +104,29 @@ Glossary::Glossary(std::vector<Term> terms, const std::string& from, const std::
 
 std::span<const Term> Glossary::terms() const {
   return matcher_ ? matcher_->terms() : std::span<const Term>();
+}
+
+std::vector<Term> Glossary::entries() const {
+  std::vector<Term> all(terms().begin(), terms().end());
+  for (const Term& term : forbidden_ ? forbidden_->terms() : std::span<const Term>())
+    all.push_back({.source = term.target, .target = term.source, .status = Term::Status::kForbidden});
+  return all;
+}
+
+Glossary Glossary::merge(std::span<const Glossary> glossaries) {
+  std::vector<Glossary> given;
+  std::ranges::copy_if(glossaries, std::back_inserter(given), &Glossary::matcher);
+  if (given.size() <= 1) return given.empty() ? Glossary() : given[0];
+  const LanguagePair& languages = given[0].matcher_->languages();
+  Merger merger;
+  std::vector<std::string> conflicts;
+  for (const Glossary& glossary : given) {
+    check_same_languages("glossary", glossary.matcher_->languages(), "first one", languages);
+    TermFile file{.terms = glossary.entries()};
+    file.lines.resize(file.terms.size());
+    merger.add(std::move(file), false, conflicts);
+  }
+  return {std::move(merger.terms), languages.source.tag(), languages.target.tag()};
 }
 
 Glossary Glossary::read(const std::vector<std::filesystem::path>& files, const GlossaryOptions& options) {

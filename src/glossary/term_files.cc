@@ -3,6 +3,7 @@
 #include "base/fail.h"
 #include "base/strings.h"
 #include "formats/bilingual.h"
+#include "formats/formulas.h"
 #include "formats/lines.h"
 #include "formats/table.h"
 #include "glossary/dictionary.h"
@@ -80,14 +81,14 @@ void add_rows(const Table& table, TermFile& file) {
     const bool names_other = !row.cell(forbidden).empty() && !as_flag(row.cell(forbidden));
     if (as_flag(row.cell(forbidden)).value_or(false)) term.status = Term::Status::kForbidden;
     for (const size_t source : table.sources) {
-      term.source = row.cell(source);
+      term.source = without_guards(row.cell(source));
       if (names_other)
         file.add({.source = term.source,
                   .target = std::string(row.cell(forbidden)),
                   .status = Term::Status::kForbidden},
                  row.line);
       for (const size_t target : table.targets) {
-        term.target = row.cell(target);
+        term.target = without_guards(row.cell(target));
         const bool is_first = source == table.sources[0] && target == table.targets[0];
         if (is_first || (!term.source.empty() && !term.target.empty())) file.add(term, row.line);
       }

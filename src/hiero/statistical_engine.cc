@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/fail.h"
 #include "hiero/eojeols.h"
 #include "hiero/weights.h"
 
@@ -41,7 +42,10 @@ StatisticalEngine::StatisticalEngine(const EngineFiles& files, const LanguagePai
 std::vector<std::vector<TargetSentence>> StatisticalEngine::translate(
     const std::vector<SourceSentence>& sentences, const Search& search) const {
   std::vector<std::vector<TargetSentence>> results(sentences.size());
-  parallel_for(sentences.size(), [&](size_t i) { results[i] = translate(sentences[i], search); });
+  parallel_for(sentences.size(), [&](size_t i) {
+    check_not_stopped(search.stop);
+    turns_.take([&] { results[i] = translate(sentences[i], search); });
+  });
   return results;
 }
 

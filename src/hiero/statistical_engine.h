@@ -33,6 +33,7 @@ class StatisticalEngine : public Engine {
   std::unique_ptr<Models> models_;
   std::unique_ptr<Recaser> recaser_;
   Features weights_;
+  Turns turns_;
   Pool<Decoder> decoders_;
 };
 

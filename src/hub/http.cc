@@ -1,9 +1,11 @@
 #include "hub/http.h"
 
 #include <curl/curl.h>
+#include <openssl/crypto.h>
 #include <unistd.h>
 
 #include "base/fail.h"
+#include "base/installation.h"
 
 namespace termwise::hub {
 namespace {
@@ -31,10 +33,16 @@ size_t write_to_sink(const char* bytes, size_t /*one*/, size_t count, Sink* sink
   }
 }
 
+// OpenSSL would look for its settings where it was built, and on this machine anyone might write there.
+CURL* new_handle() {
+  OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG, nullptr);
+  return curl_easy_init();
+}
+
 }  // namespace
 
 Request::Request(const std::string& url, const Connection& connection)
-    : curl_(curl_easy_init(), curl_easy_cleanup) {
+    : curl_(new_handle(), curl_easy_cleanup) {
   CURL* curl = curl_.get();
   if (curl == nullptr) throw std::bad_alloc();
   curl_easy_setopt(curl, CURLOPT_URL, url.c_str());
@@ -48,8 +56,10 @@ Request::Request(const std::string& url, const Connection& connection)
   curl_easy_setopt(curl, CURLOPT_CONNECTTIMEOUT, connection.patience);
   curl_easy_setopt(curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
   curl_easy_setopt(curl, CURLOPT_LOW_SPEED_TIME, connection.patience);
-  if (!connection.certificates.empty())
-    curl_easy_setopt(curl, CURLOPT_CAINFO, connection.certificates.c_str());
+  const std::string certificates =
+      connection.certificates.empty() ? installed_data("cacert.pem").string() : connection.certificates;
+  curl_easy_setopt(curl, CURLOPT_CAINFO, certificates.c_str());
+  curl_easy_setopt(curl, CURLOPT_CAPATH, nullptr);
   if (!connection.token.empty()) {
     curl_easy_setopt(curl, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
     curl_easy_setopt(curl, CURLOPT_XOAUTH2_BEARER, connection.token.c_str());

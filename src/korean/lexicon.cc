@@ -5,6 +5,7 @@
 #include <boost/unordered/concurrent_flat_map.hpp>
 
 #include "base/fail.h"
+#include "base/installation.h"
 #include "text/hangul.h"
 
 namespace termwise::korean {
@@ -23,12 +24,12 @@ struct Lexicon::Parts {
   }
 };
 
-Path Lexicon::installed() { return TERMWISE_KOREAN_LEXICON; }
+Path Lexicon::installed() { return installed_data("korean"); }
 
 Lexicon::Lexicon(const Path& folder) : parts_(std::make_unique<Parts>()) {
   for (const std::string_view name : kFiles) {
     if (!std::filesystem::exists(folder / name))
-      fail("{}: the Korean lexicon is missing; ./run build installs it", (folder / name).string());
+      fail("{}: the Korean lexicon is missing", (folder / name).string());
   }
   std::array<std::string, 5> words = {"termwise", "--rcfile", "/dev/null", "--dicdir", folder.string()};
   std::array<char*, words.size()> arguments{};

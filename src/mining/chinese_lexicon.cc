@@ -1,22 +1,13 @@
 #include "mining/chinese_lexicon.h"
 
-#include "base/fail.h"
+#include "base/installation.h"
 #include "base/strings.h"
 
 namespace termwise::mining {
-namespace {
 
-Path existing(const Path& path) {
-  if (!std::filesystem::exists(path))
-    fail("{}: the Chinese lexicon is missing; ./run build installs it", path.string());
-  return path;
-}
+Path ChineseLexicon::installed() { return installed_data("chinese.txt"); }
 
-}  // namespace
-
-Path ChineseLexicon::installed() { return Path(TERMWISE_CHINESE_LEXICON) / "dict.txt"; }
-
-ChineseLexicon::ChineseLexicon(const Path& path) : file_(existing(path)) {
+ChineseLexicon::ChineseLexicon(const Path& path) : file_(path) {
   for (const std::string_view line : split_any(file_.bytes(), "\r\n")) {
     if (const std::vector<std::string_view> fields = split(line, " "); fields.size() == 3)
       entries_[fields[0]] = {parse_number<uint32_t>(fields[1]).value_or(0), fields[2]};

@@ -2,25 +2,11 @@
 
 #include "base/fail.h"
 #include "base/strings.h"
+#include "formats/formulas.h"
 #include "text/unicode.h"
 
 namespace termwise::mining {
 namespace {
-
-// A spreadsheet that expects another delimiter starts a cell after any comma or semicolon.
-std::string without_formulas(std::string_view cell) {
-  std::string text;
-  bool may_start_cell = true;
-  text.reserve(cell.size());
-  for (size_t at = 0; at < cell.size(); ++at) {
-    const auto c = static_cast<unsigned char>(cell[at]);
-    if (may_start_cell && contains(std::u32string_view(U"=+-@＝＋－＠"), first_char(cell.substr(at))))
-      text += '\'';
-    text += c < ' ' ? ' ' : cell[at];
-    may_start_cell = c == ',' || c == ';' || (may_start_cell && (c <= ' ' || c == '"'));
-  }
-  return text;
-}
 
 std::string in_quotes(const std::string& cell) {
   if (std::ranges::none_of(cell, [](char c) { return c == '"' || c == ',' || c == ';'; })) return cell;

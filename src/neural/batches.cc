@@ -1,9 +1,10 @@
 #include "neural/batches.h"
 
 #include <algorithm>
-#include <list>
-#include <numeric>
-#include <utility>
+#include <condition_variable>
+
+#include "base/fail.h"
+#include "base/parallel.h"
 
 namespace termwise::neural {
 namespace {
@@ -12,127 +13,139 @@ namespace {
 // activations stay in the cache.
 constexpr size_t kDecoderRows = 66;
 constexpr size_t kEncoderRows = 96;
+// For calls that have no sentence running, so that they need not wait for a document's to end.
+constexpr size_t kSpareRows = 32;
 // Bounds the memory for keys and values.
 constexpr size_t kSourcePieces = 3000;
 constexpr size_t kFewSentences = 8;
 
-class Queue {
- public:
-  explicit Queue(std::span<const Task> tasks) : tasks_(tasks), order_(tasks.size()) {
-    std::iota(order_.begin(), order_.end(), 0);
-    std::ranges::stable_sort(order_, {}, [&](size_t i) { return tasks[i].source.pieces.size(); });
-  }
-
-  // Enough sentences for one pass of the encoder, and no more than a thread's share.
-  std::vector<size_t> take(size_t threads) {
-    const std::scoped_lock lock(mutex_);
-    const size_t share = (order_.size() + threads - 1) / threads;
-    std::vector<size_t> taken;
-    for (size_t pieces = 0; taken.size() < share && pieces < kEncoderRows; order_.pop_back()) {
-      taken.push_back(order_.back());
-      pieces += std::max(tasks_[order_.back()].source.pieces.size(), tasks_[order_.back()].goals[0].beam);
-    }
-    return taken;
-  }
-
- private:
-  std::span<const Task> tasks_;
-  std::vector<size_t> order_;
-  std::mutex mutex_;
-};
-
-class Batch {
- public:
-  Batch(std::span<const Task> tasks, const Architecture& shape, const Subwords& subwords,
-        Transformer& transformer)
-      : tasks_(tasks), shape_(shape), subwords_(subwords), transformer_(transformer) {}
-
-  bool empty() const { return running_.empty(); }
-
-  bool has_room() const {
-    size_t rows = 0;
-    size_t pieces = 0;
-    for (const Running& sentence : running_) {
-      rows += sentence.frontier.prefixes()[0]->length == 0 ? tasks_[sentence.task].goals[0].beam
-                                                           : sentence.frontier.prefixes().size();
-      pieces += sentence.encoding.positions.size();
-    }
-    return rows < kDecoderRows && pieces < kSourcePieces;
-  }
-
-  void add(const std::vector<size_t>& taken) {
-    std::vector<const Source*> sources;
-    for (const size_t task : taken) sources.push_back(&tasks_[task].source);
-    for (size_t i = 0; Encoding& encoding : transformer_.encode(sources)) {
-      Running& sentence = running_.emplace_back(taken[i++], std::move(encoding));
-      const Task& task = tasks_[sentence.task];
-      sentence.frontier.add(nullptr, shape_.start);
-      for (const Goal& goal : task.goals) sentence.beams.emplace_back(task, goal, shape_.end, subwords_);
-    }
-  }
-
-  void step(std::vector<std::vector<Result>>& results) {
-    std::vector<Transformer::Row> rows;
-    for (const Running& sentence : running_) {
-      const Task& task = tasks_[sentence.task];
-      const bool wants_looks = task.wants_links || !task.goals.back().demands.empty();
-      // One more, in case one is the end.
-      for (const auto& prefix : sentence.frontier.prefixes())
-        rows.push_back(
-            {&sentence.encoding, prefix.get(), task.goals[0].beam + 1, wants_looks, task.wants_links});
-    }
-    const Predictions& predictions = transformer_.step(rows);
-    for (size_t first = 0; Running& sentence : running_) {
-      const Frontier now = std::exchange(sentence.frontier, {});
-      for (Beam& beam : sentence.beams) beam.advance(predictions, first, now, sentence.frontier);
-      first += now.prefixes().size();
-      if (!sentence.frontier.prefixes().empty()) continue;
-      for (Beam& beam : sentence.beams) results[sentence.task].push_back(beam.take_result());
-    }
-    running_.remove_if([](const Running& sentence) { return sentence.frontier.prefixes().empty(); });
-  }
-
- private:
-  struct Running {
-    size_t task;
-    Encoding encoding;
-    Frontier frontier;
-    std::vector<Beam> beams;
-  };
-
-  std::span<const Task> tasks_;
-  const Architecture& shape_;
-  const Subwords& subwords_;
-  Transformer& transformer_;
-  std::list<Running> running_;
-};
+// A thread without a batch helps the others with their products, and then the weights are read just once.
+size_t batches_for(size_t sentences) {
+  return std::min<size_t>(thread_count(), (sentences + kFewSentences - 1) / kFewSentences);
+}
 
 }  // namespace
 
-Batches::Batches(const Weights& weights, const Subwords& subwords)
-    : weights_(weights),
-      subwords_(subwords),
-      transformers_([&] { return std::make_unique<Transformer>(weights); }) {}
+struct Batch::Owner {
+  size_t size;
+  std::stop_token stop;
+  std::vector<Sentence> waiting;  // the longest last
+  size_t running = 0;
+  std::exception_ptr error;
+  std::condition_variable changed;
 
-std::vector<std::vector<Result>> Batches::search(std::span<const Task> tasks) const {
+  bool is_done() const { return waiting.empty() && running == 0; }
+};
+
+size_t Batches::wanted_batches() const {
+  size_t sentences = 0;
+  for (const Call* call : calls_) sentences += call->size;
+  return batches_for(sentences);
+}
+
+std::unique_ptr<Batch> Batches::claim(const Call& call) const {
+  auto found = std::ranges::find_if(parked_, [&](const auto& batch) { return batch->holds(call); });
+  if (found == parked_.end()) {
+    if (call.waiting.empty() || driven_ >= wanted_batches()) return nullptr;
+    if (parked_.empty()) return std::make_unique<Batch>(weights_, subwords_);
+    found = std::ranges::max_element(parked_, {}, [](const auto& batch) { return batch->rows(); });
+  }
+  std::unique_ptr<Batch> batch = std::move(*found);
+  parked_.erase(found);
+  return batch;
+}
+
+// Enough sentences for one pass of the encoder, and no more than one batch's share.
+std::vector<Batch::Sentence> Batches::take(const Batch& batch) const {
+  size_t waiting = 0;
+  for (Call* call : calls_) {
+    if (call->stop.stop_requested() || call->error) call->waiting.clear();
+    if (call->is_done()) call->changed.notify_one();
+    waiting += call->waiting.size();
+  }
+  if (waiting == 0 || batch.rows() >= kDecoderRows + kSpareRows) return {};
+  const bool is_full = batch.rows() >= kDecoderRows || batch.source_pieces() >= kSourcePieces;
+  const auto may_join = [&](const Call* call) {
+    return !call->waiting.empty() && (!is_full || call->running == 0);
+  };
+  const size_t batches = wanted_batches();
+  std::vector<Batch::Sentence> taken;
+  for (size_t pieces = 0; taken.size() * batches < waiting && pieces < kEncoderRows;) {
+    const auto call = std::ranges::find_if(calls_, may_join);
+    if (call == calls_.end()) break;
+    const Task& task = *taken.emplace_back((*call)->waiting.back()).task;
+    pieces += std::max(task.source.pieces.size(), task.goals[0].beam);
+    (*call)->waiting.pop_back();
+    ++(*call)->running;
+    calls_.splice(calls_.end(), calls_, call);
+  }
+  return taken;
+}
+
+void Batches::advance(Batch& batch, Lock& lock) const {
+  const std::vector<Batch::Sentence> taken = take(batch);
+  // Each call brings helpers of its own, and together they would be more than the cores.
+  const bool is_alone = calls_.size() > 1 && 2 * driven_ > static_cast<size_t>(thread_count());
+  std::vector<Batch::Sentence> left;
+  std::exception_ptr error;
+  lock.unlock();
+  try {
+    with_threads(is_alone ? 1 : thread_count(), [&] {
+      if (!taken.empty()) return batch.add(taken);
+      left =
+          batch.drop([](const Batch::Sentence& sentence) { return sentence.owner->stop.stop_requested(); });
+      if (left.empty()) left = batch.step();
+    });
+  } catch (...) {
+    error = std::current_exception();
+    left = batch.drop([](const Batch::Sentence&) { return true; });
+    left.insert(left.end(), taken.begin(), taken.end());
+  }
+  lock.lock();
+  for (const Batch::Sentence& sentence : left) {
+    Call& call = *sentence.owner;
+    --call.running;
+    if (error) call.error = error;
+    if (call.is_done()) call.changed.notify_one();
+  }
+}
+
+// Works on a batch for as long as that helps `call`. False if there was none to be had.
+bool Batches::drive(Call& call, Lock& lock) const {
+  std::unique_ptr<Batch> batch = claim(call);
+  if (!batch) return false;
+  ++driven_;
+  while (!call.waiting.empty() || batch->holds(call)) advance(*batch, lock);
+  --driven_;
+  parked_.push_back(std::move(batch));
+  for (Call* other : calls_) other->changed.notify_one();
+  return true;
+}
+
+std::vector<std::vector<Result>> Batches::search(std::span<const Task> tasks,
+                                                 const std::stop_token& stop) const {
   std::vector<std::vector<Result>> results(tasks.size());
-  Queue queue(tasks);
-  // A thread without a batch helps the others with their products, and then the weights are read just once.
-  const size_t threads = std::min<size_t>(thread_count(), (tasks.size() + kFewSentences - 1) / kFewSentences);
-  parallel_for(threads, [&](size_t) {
-    const auto transformer = transformers_.borrow();
-    Batch batch(tasks, weights_.shape, subwords_, *transformer);
-    while (true) {
-      if (const std::vector<size_t> taken = batch.has_room() ? queue.take(threads) : std::vector<size_t>();
-          !taken.empty()) {
-        batch.add(taken);
-      } else if (batch.empty()) {
-        return;
-      } else {
-        batch.step(results);
-      }
+  Call call{tasks.size(), stop};
+  for (size_t i = 0; i < tasks.size(); ++i) call.waiting.push_back({&tasks[i], &results[i], &call});
+  std::ranges::stable_sort(
+      call.waiting, {}, [](const Batch::Sentence& sentence) { return sentence.task->source.pieces.size(); });
+  Lock lock(mutex_);
+  calls_.push_front(&call);
+  lock.unlock();
+  // Other threads point into this call until it is done, so it cannot be left early.
+  [&]() noexcept {
+    parallel_for(batches_for(tasks.size()), [&](size_t) {
+      Lock own(mutex_);
+      drive(call, own);
+    });
+    lock.lock();
+    while (!call.is_done()) {
+      if (!drive(call, lock)) call.changed.wait(lock);
     }
-  });
+  }();
+  calls_.remove(&call);
+  if (call.error) std::rethrow_exception(call.error);
+  check_not_stopped(stop);
   return results;
 }
 

@@ -1,6 +1,7 @@
 #include "neural/neural_engine.h"
 
 #include "base/fail.h"
+#include "base/parallel.h"
 #include "glossary/verifier.h"
 #include "korean/analyser.h"
 #include "neural/directions.h"
@@ -114,7 +115,7 @@ std::vector<std::vector<TargetSentence>> NeuralEngine::translate(const std::vect
     parallel_for(open.size(), [&](size_t i) {
       tasks[i] = open[i].first->task({beam, search.n_best, search.length_penalty});
     });
-    const std::vector<std::vector<Result>> found = batches_.search(tasks);
+    const std::vector<std::vector<Result>> found = batches_.search(tasks, search.stop);
     parallel_for(open.size(), [&](size_t i) { open[i].second->choices = open[i].first->accept(found[i]); });
     std::erase_if(open, [](const auto& entry) { return !entry.second->choices.empty(); });
   }

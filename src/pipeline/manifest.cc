@@ -60,8 +60,9 @@ bool Manifest::exists_in(const Path& folder) {
 Manifest Manifest::read(const Path& folder) {
   const Path path = folder / kName;
   if (!std::filesystem::is_regular_file(path)) {
-    fail("{}: {}; make one with termwise train", folder.string(),
-         std::filesystem::exists(folder) ? "not a model, since it has no manifest.json" : "no such model");
+    fail_missing(
+        "{}: {}; make one with termwise train", folder.string(),
+        std::filesystem::exists(folder) ? "not a model, since it has no manifest.json" : "no such model");
   }
   try {
     const Json json = parse(path);

@@ -51,21 +51,24 @@ std::vector<SegmentPair> read_pairs(const MineOptions& options, const LanguagePa
 
 void check_paths(const MineOptions& options) {
   if (options.corpora.empty()) fail<UsageError>("there is no corpus to mine; name at least one");
-  if (options.entities == options.out)
-    fail<UsageError>("{}: the glossary and the names need a file each; name two", options.out.string());
-  for (const Path& output : {options.out, options.entities.value_or("-")})
+  if (options.out && options.entities == options.out)
+    fail<UsageError>("{}: the glossary and the names need a file each; name two", options.out->string());
+  for (const Path& output : {options.out.value_or("-"), options.entities.value_or("-")})
     check_not_among(output, options.corpora);
 }
 
 MineResult mine_on_threads(const MineOptions& options) {
   check_paths(options);
+  if (options.criteria.min_count == 0 || !(std::abs(options.criteria.min_consistency - 0.5) <= 0.5))
+    fail<UsageError>("the least count is 1 or more, and the least consistency is from 0 to 1");
   const LanguagePair languages{korean::analysed(Language(options.from)),
                                korean::analysed(Language(options.to))};
   const auto stage = [&](const std::string& name) {
     return [&options, name](double share) { options.on_progress(name, share); };
   };
   // Opened first, so that a bad path is reported before the work.
-  mining::Sheet glossary(options.out);
+  std::optional<mining::Sheet> glossary;
+  if (options.out) glossary.emplace(*options.out);
   std::optional<mining::Sheet> names;
   if (options.entities) names.emplace(*options.entities);
 
@@ -80,11 +83,14 @@ MineResult mine_on_threads(const MineOptions& options) {
   const std::vector<mining::MinedTerm> terms = mining::mine(corpus, options.criteria, stage("mining"));
   if (terms.empty())
     options.on_note("no pair met the criteria; add text, or lower --min-count or --min-consistency");
-  write_glossary(terms, pairs, languages, glossary);
+  if (glossary) write_glossary(terms, pairs, languages, *glossary);
   if (names) write_names(mining::list_names(corpus), pairs, *names);
-  const auto entities =
-      static_cast<size_t>(std::ranges::count(terms, mining::Kind::kEntity, &mining::MinedTerm::kind));
-  return {.pairs = pairs.size(), .entities = entities, .terms = terms.size() - entities};
+  MineResult result{pairs.size()};
+  for (const mining::MinedTerm& term : terms) {
+    result.terms.push_back({term.source, term.target, term.kind == mining::Kind::kEntity, term.score,
+                            term.count, term.consistency});
+  }
+  return result;
 }
 
 }  // namespace

@@ -70,7 +70,7 @@ std::vector<Translation> Pipeline::translate(std::span<const Line> lines, const 
     }
   }
   std::vector<std::vector<TargetSentence>> outputs =
-      engine_.translate(batch, {options.beam, options.n_best, options.length_penalty});
+      engine_.translate(batch, {options.beam, options.n_best, options.length_penalty, options.stop});
   std::vector<Translation> translations(lines.size());
   parallel_for(lines.size(), [&](size_t i) {
     if (std::optional<Translation>& whole = recalled[i].whole) {

@@ -6,39 +6,44 @@
 #include "formats/lines.h"
 
 namespace termwise {
-namespace {
 
 using Json = nlohmann::ordered_json;
 
-Json to_json(const std::vector<TermUse>& uses, bool with_outcome) {
-  Json list = Json::array();
-  for (const TermUse& use : uses) {
-    Json& entry = list.emplace_back(Json{{"source", use.source}, {"target", use.target}});
-    if (with_outcome || !use.output.empty()) entry["output"] = use.output;
-    if (with_outcome) entry["how"] = kHowNames[static_cast<size_t>(use.how)];
-  }
-  return list;
+void add_report(const Translation& translation, bool with_ranges, Json& json) {
+  const auto add_list = [&](const char* key, const std::vector<TermUse>& uses) {
+    const bool with_outcome = &uses == &translation.terms;
+    if (with_outcome) json[key] = Json::array();
+    for (const TermUse& use : uses) {
+      Json& entry = json[key].emplace_back(Json{{"source", use.source}, {"target", use.target}});
+      if (with_outcome || !use.output.empty()) entry["output"] = use.output;
+      if (with_outcome) entry["how"] = choice_name(use.how);
+      if (with_ranges && use.source_range.end > 0)
+        entry["source_range"] = {use.source_range.begin, use.source_range.end};
+      if (with_ranges && use.output_range.end > 0)
+        entry["output_range"] = {use.output_range.begin, use.output_range.end};
+    }
+  };
+  add_list("terms", translation.terms);
+  add_list("forbidden", translation.forbidden);
+  add_list("hints", translation.hints);
+  add_list("overruled", translation.overruled);
+  add_list("absent", translation.absent);
+  if (!translation.protected_spans.empty()) json["protected"] = translation.protected_spans;
+  if (translation.memory != MemoryUse::kNone) json["memory"] = choice_name(translation.memory);
 }
 
-}  // namespace
-
-std::string report_line(const Translation& translation, const LineOrigin& origin, const std::string& file) {
-  // By MemoryUse.
-  constexpr std::array kMemoryUses = {"", "used", "partly", "overruled"};
+Json report_of(const Translation& translation, const LineOrigin& origin, const std::string& file) {
   Json json;
   if (!file.empty()) json["file"] = file;
   json["line"] = origin.line;
   if (!origin.id.empty()) json["id"] = origin.id;
-  json["terms"] = to_json(translation.terms, true);
-  if (!translation.forbidden.empty()) json["forbidden"] = to_json(translation.forbidden, false);
-  if (!translation.hints.empty()) json["hints"] = to_json(translation.hints, false);
-  if (!translation.overruled.empty()) json["overruled"] = to_json(translation.overruled, false);
-  if (!translation.absent.empty()) json["absent"] = to_json(translation.absent, false);
-  if (!translation.protected_spans.empty()) json["protected"] = translation.protected_spans;
-  if (translation.memory != MemoryUse::kNone)
-    json["memory"] = kMemoryUses.at(static_cast<size_t>(translation.memory));
+  add_report(translation, false, json);
+  return json;
+}
+
+std::string report_line(const Translation& translation, const LineOrigin& origin, const std::string& file) {
   // A file's name may be in any encoding.
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+  return report_of(translation, origin, file).dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 Report::Report(const Path& path, const std::string& from, const std::string& to) : file_(path) {

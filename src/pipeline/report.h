@@ -1,13 +1,19 @@
 // The term report: a JSON object for each line, or a page to read.
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
+
 #include "base/files.h"
 #include "pipeline/report_page.h"
 
 namespace termwise {
 
-// Without a line end. Lists other than "terms" are left out when they are empty, and so are `file` and the
-// id.
+// Lists other than "terms" are left out when they are empty.
+void add_report(const Translation& translation, bool with_ranges, nlohmann::ordered_json& json);
+// The same after the line's place, without `file` and the id if they are empty.
+nlohmann::ordered_json report_of(const Translation& translation, const LineOrigin& origin,
+                                 const std::string& file = "");
+// Without a line end.
 std::string report_line(const Translation& translation, const LineOrigin& origin,
                         const std::string& file = "");
 

@@ -106,7 +106,7 @@ std::string ReportPage::row(const Translation& translation, const LineOrigin& or
   };
   bool is_plain = translation.forbidden.empty() && translation.memory != MemoryUse::kOverruled;
   for (const TermUse& use : translation.terms) {
-    add(use, kHowNames.at(static_cast<size_t>(use.how)));
+    add(use, kNames<TermUse::How>.at(static_cast<size_t>(use.how)));
     ++terms_.at(static_cast<size_t>(use.how));
     is_plain = is_plain && use.how == TermUse::How::kModel;
   }

@@ -3,12 +3,9 @@
 
 #include <array>
 
-#include "termwise/document.h"
+#include "termwise/choices.h"
 
 namespace termwise {
-
-// By TermUse::How. Both forms of the report use them.
-constexpr std::array kHowNames = {"model", "forced", "missed"};
 
 // Gives the page piece by piece, so that it may be of any length.
 class ReportPage {

@@ -112,6 +112,7 @@ Segment Segmenter::analyse(const Line& line, const Glossary& glossary, Mode mode
     if (!match.terms.empty()) segment.overruled.push_back(match.terms[0]);
   }
 
+  if (line.is_one_sentence) std::fill(starts.begin(), starts.end(), false);
   std::vector<bool> free(tokens.size(), true);
   for (size_t i = 0; const Match& match : matches.found) {
     for (; i < tokens.size() && tokens[i].begin < match.constraint.span.end; ++i)

@@ -13,17 +13,20 @@ namespace {
 
 constexpr int kWidestSearch = 10000;
 constexpr double kHighestLengthPenalty = 4;
+// Bounds the working memory.
+constexpr size_t kLinesAtOnce = 2000;
 
 struct Opened {
   std::shared_ptr<const LanguagePair> languages;
   std::unique_ptr<const Engine> engine;
+  bool is_neural = false;
 };
 
 Opened open(const FoundModel& model, const ModelOptions& options) {
   const Manifest& manifest = model.manifest;
   if (manifest.neural) {
     auto engine = open_neural(model, options);
-    return {engine->languages(), std::move(engine)};
+    return {engine->languages(), std::move(engine), true};
   }
   model.check_languages(options);
   const auto languages = manifest.languages(model.folder);
@@ -44,6 +47,7 @@ Translator::Translator(const Path& model, const ModelOptions& options)
 
 const std::string& Translator::from() const { return parts_->languages->source.tag(); }
 const std::string& Translator::to() const { return parts_->languages->target.tag(); }
+bool Translator::is_neural() const { return parts_->is_neural; }
 
 std::vector<Translation> Translator::translate(std::span<const Line> lines, const Glossary& glossary,
                                                const TranslateOptions& options) const {
@@ -54,22 +58,25 @@ std::vector<Translation> Translator::translate(std::span<const Line> lines, cons
   if (std::isnan(options.length_penalty) || options.length_penalty < 0 ||
       options.length_penalty > kHighestLengthPenalty)
     fail<UsageError>("the length penalty is from 0 to {}", kHighestLengthPenalty);
-  const auto check = [&](std::string_view what, const LanguagePair& other) {
-    const LanguagePair& own = *parts_->languages;
-    if (other.source.code() != own.source.code() || other.target.code() != own.target.code()) {
-      fail<UsageError>("the {} is from {} to {}, but the model is from {} to {}", what, other.source.tag(),
-                       other.target.tag(), from(), to());
-    }
-  };
-  if (const Matcher* matcher = glossary.matcher()) check("glossary", matcher->languages());
-  if (const MemoryIndex* memory = options.memory.index()) check("memory", memory->languages());
+  if (const Matcher* matcher = glossary.matcher())
+    check_same_languages("glossary", matcher->languages(), "model", *parts_->languages);
+  if (const MemoryIndex* memory = options.memory.index())
+    check_same_languages("memory", memory->languages(), "model", *parts_->languages);
   for (size_t i = 0; i < lines.size(); ++i) {
     if (lines[i].text.size() > kLongestLine)
       fail("input:{}: the line is longer than the limit of {} MiB", i + 1, kLongestLine >> 20);
     check_utf8(lines[i].text, "input", i + 1);
   }
   std::vector<Translation> translations;
-  with_threads(options.threads, [&] { translations = parts_->pipeline.translate(lines, glossary, options); });
+  translations.reserve(lines.size());
+  with_threads(options.threads, [&] {
+    while (translations.size() < lines.size()) {
+      const size_t count = std::min(kLinesAtOnce, lines.size() - translations.size());
+      std::ranges::move(
+          parts_->pipeline.translate(lines.subspan(translations.size(), count), glossary, options),
+          std::back_inserter(translations));
+    }
+  });
   return translations;
 }
 

@@ -2,6 +2,7 @@
 // the translation with the place of each.
 #pragma once
 
+#include <stop_token>
 #include <string>
 #include <utility>
 #include <vector>
@@ -66,6 +67,7 @@ class Engine {
     int beam = 0;  // 0 is the engine's own default
     int n_best = 1;
     double length_penalty = 1;  // for the neural engine
+    std::stop_token stop;
   };
 
   virtual ~Engine() = default;
@@ -74,7 +76,7 @@ class Engine {
   virtual bool reads_terms() const { return false; }
 
   // For each sentence, between one and n_best distinct translations, the best first. Safe to call from
-  // several threads at once.
+  // several threads at once, which then share thread_count() cores fairly.
   virtual std::vector<std::vector<TargetSentence>> translate(const std::vector<SourceSentence>& sentences,
                                                              const Search& search) const = 0;
 };

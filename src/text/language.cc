@@ -71,7 +71,7 @@ Language::Language(std::string_view tag) : tag_(tag) {
     uses_spaces_ = scripts[0] == USCRIPT_HANGUL || uscript_breaksBetweenLetters(scripts[0]) == 0;
   }
   for (const auto& [name, table] : kTables) {
-    if (name == code_) read_table(table);
+    if (name == code_ + ".txt") read_table(table);
   }
 }
 
@@ -215,5 +215,13 @@ std::vector<WordForm> Language::rewrite(std::string_view word, bool to_base) con
 
 std::vector<WordForm> Language::inflections(std::string_view base) const { return rewrite(base, false); }
 std::vector<WordForm> Language::bases(std::string_view form) const { return rewrite(form, true); }
+
+void check_same_languages(std::string_view name, const LanguagePair& languages, std::string_view other_name,
+                          const LanguagePair& other) {
+  if (languages.source.code() == other.source.code() && languages.target.code() == other.target.code())
+    return;
+  fail<UsageError>("the {} is from {} to {}, but the {} is from {} to {}", name, languages.source.tag(),
+                   languages.target.tag(), other_name, other.source.tag(), other.target.tag());
+}
 
 }  // namespace termwise

@@ -92,4 +92,8 @@ struct LanguagePair {
   Language target;
 };
 
+// Throws UsageError unless the two go between the same bare languages. The names are for its message.
+void check_same_languages(std::string_view name, const LanguagePair& languages, std::string_view other_name,
+                          const LanguagePair& other);
+
 }  // namespace termwise

@@ -7,11 +7,13 @@ from pathlib import Path
 import pytest
 
 import checkpoints
+from servers import Server
 
 ROOT = Path(__file__).parents[2]
 PROGRAM = ROOT / "build" / "bin" / "termwise"
 EXAMPLES = ROOT / "examples"
 MEMORY = EXAMPLES / "memory.tsv"
+GLOSSARY = EXAMPLES / "glossary.csv"
 EN_DE = ["--from", "en", "--to", "de"]
 
 
@@ -65,7 +67,7 @@ def private_caches(tmp_path_factory):
     """No test reads the user's caches or token, or reaches the Hub."""
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
-            if name.startswith(("HF_", "HUGGING", "TRANSFORMERS_")):
+            if name.startswith(("HF_", "HUGGING", "TERMWISE_API_KEY", "TRANSFORMERS_")):
                 patch.delenv(name)
         patch.setenv("TERMWISE_CACHE", str(tmp_path_factory.mktemp("conversions")))
         patch.setenv("HF_HOME", str(tmp_path_factory.mktemp("downloads")))
@@ -79,3 +81,15 @@ def untrained(tmp_path_factory, pairs):
     folder = tmp_path_factory.mktemp("untrained") / "marian"
     checkpoints.disturb(checkpoints.marian(folder, pairs)).save_pretrained(folder)
     return folder
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """Starts a server. All those of one test have the same store."""
+    return lambda *arguments, **options: Server(PROGRAM, "--store", tmp_path / "store.sqlite", *arguments, **options)
+
+
+@pytest.fixture
+def server(serve, model):
+    with serve("--model", model) as running:
+        yield running

@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "base/fail.h"
+#include "base/installation.h"
 
 namespace termwise::neural {
 namespace {
@@ -96,7 +97,7 @@ Trained Trainer::train(const Path& folder, double seconds, const Progress& progr
 
 void Trainer::run(std::vector<std::string> arguments,
                   const std::function<void(const std::string&, std::istream&)>& on_line) const {
-  const Path beside = std::filesystem::read_symlink("/proc/self/exe").replace_filename(kProgram);
+  const Path beside = installed_path("bin") / kProgram;
   arguments.insert(arguments.begin(),
                    {std::filesystem::exists(beside) ? beside.string() : std::string(kProgram), device_,
                     std::to_string(thread_count())});
@@ -115,6 +116,9 @@ void Trainer::run(std::vector<std::string> arguments,
         "checkpoint, if need be with a smaller --batch-tokens",
         kProgram);
   }
+  // The loader's status, when a library is missing.
+  if (WIFEXITED(status) && WEXITSTATUS(status) == 127)
+    fail("neural training needs PyTorch; install it with: pip install 'termwise[train]'");
   if (status != 0)
     fail("{} failed with {} {}; run the same command to go on from the last checkpoint", kProgram,
          WIFSIGNALED(status) ? "signal" : "status",

@@ -1,9 +1,9 @@
-#include "cli/words.h"
+#include "text/words.h"
 
 #include "base/strings.h"
 #include "text/tokenizer.h"
 
-namespace termwise::cli {
+namespace termwise {
 
 std::string without_spaces(std::string_view token) {
   std::string word(token);
@@ -22,4 +22,4 @@ std::vector<std::string> words_of(std::string_view line, const Language* languag
   return words;
 }
 
-}  // namespace termwise::cli
+}  // namespace termwise

@@ -3,7 +3,7 @@
 
 #include "text/language.h"
 
-namespace termwise::cli {
+namespace termwise {
 
 // A tag may hold spaces, and a word must not.
 std::string without_spaces(std::string_view token);
@@ -17,4 +17,4 @@ inline std::string_view as_ordinary_word(std::string_view word) {
   return word == "<s>" ? "&lt;s&gt;" : word == "</s>" ? "&lt;/s&gt;" : word == "<unk>" ? "&lt;unk&gt;" : word;
 }
 
-}  // namespace termwise::cli
+}  // namespace termwise

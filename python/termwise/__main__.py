@@ -1,0 +1,3 @@
+from termwise_command import main
+
+main()

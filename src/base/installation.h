@@ -1,0 +1,14 @@
+// Finding the files that came with Termwise, wherever it was installed or moved to.
+#pragma once
+
+#include "base/files.h"
+
+namespace termwise {
+
+// A path such as "bin/termwise-train", below the folder whose bin or lib holds this code.
+Path installed_path(const Path& relative);
+
+// Of share/termwise. Throws if it is missing.
+Path installed_data(const Path& name);
+
+}  // namespace termwise

@@ -1,0 +1,7 @@
+#include "termwise/version.h"
+
+namespace termwise {
+
+const char* version() { return TERMWISE_VERSION; }
+
+}  // namespace termwise
