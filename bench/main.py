@@ -18,6 +18,8 @@ from neural import marian_speed, neural_quality, neural_speed
 from neural_terms import neural_terms
 from neural_training import fine_tuning, invented_terms, neural_multi30k
 from recasing import recasing
+from serving import python_module, server_latency, server_throughput
+from strain import kills, mixed_load
 from tags import tags
 from terms import terms
 from training_speed import training_speed
@@ -53,6 +55,11 @@ SUITES: list[Callable[[Bench], None]] = [
     tags,
     large_tmx,
     large_glossary,
+    server_throughput,
+    server_latency,
+    python_module,
+    mixed_load,
+    kills,
 ]
 
 

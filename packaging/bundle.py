@@ -9,7 +9,6 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-# Exceptions cross between libraries, so a process must have just one unwinder: the system's.
 UNWINDER = "libgcc_s.so.1"
 RUNTIME = "libstdc++.so.6"
 
@@ -25,7 +24,7 @@ def environment() -> Path:
 def libraries_of(binaries: Iterable[Path]) -> dict[str, Path]:
     """By the names under which they are asked for. The system's are left out."""
     found = {name: Path(path).resolve() for name, path in re.findall(r"(\S+) => (/.*) \(", output_of("ldd", *binaries))}
-    return {name: path for name, path in found.items() if path.is_relative_to(environment()) and name != UNWINDER}
+    return {name: path for name, path in found.items() if path.is_relative_to(environment())}
 
 
 def search_in(binary: Path, *folders: Path) -> None:
@@ -57,6 +56,9 @@ def make_private(libraries: list[Path], users: list[Path]) -> None:
         for binary in libraries + users:
             output_of("patchelf", *replacements, binary)
             output_of("patchelf", "--rename-dynamic-symbols", table.name, binary)
+    # A process must have just one unwinder, so the system's comes first. The copy adds only what an old one lacks.
+    for binary in users:
+        output_of("patchelf", "--add-needed", UNWINDER, binary)
     for path in libraries:
         output_of("patchelf", "--set-soname", names[path.name], path)
         path.rename(path.with_name(names[path.name]))

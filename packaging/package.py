@@ -7,7 +7,7 @@ import tempfile
 import tomllib
 from pathlib import Path
 
-from bundle import RUNTIME, copy_libraries, copy_licences, libraries_of, make_private, output_of, search_in
+from bundle import RUNTIME, UNWINDER, copy_libraries, copy_licences, libraries_of, make_private, output_of, search_in
 
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build"
@@ -57,7 +57,7 @@ def fill_package(package: Path, licences: Path) -> None:
         search_in(binary, package / "lib")
     make_private(copy_libraries(libraries, package / "lib"), binaries)
     # The trainer is a process of its own, which shares these with the LibTorch of the extra.
-    copy_libraries({name: libraries[name] for name in (RUNTIME, "libhwy.so.1")}, package / "lib" / "train")
+    copy_libraries({name: libraries[name] for name in (RUNTIME, UNWINDER, "libhwy.so.1")}, package / "lib" / "train")
     search_in(package / "bin" / "termwise-train", package / "lib" / "train", package.parent / "torch" / "lib")
 
 

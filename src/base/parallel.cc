@@ -41,7 +41,9 @@ void with_threads(int threads, const std::function<void()>& work) {
   const int cores = tbb::info::default_concurrency();
   const int wanted = threads > 0 ? std::min(threads, cores) : cores;
   const boost::scope::scope_exit restore([was = std::exchange(is_alone, wanted == 1)] { is_alone = was; });
-  if (wanted == thread_count()) return work();
+  if (is_alone) return work();
+  // While it waits for its own loops, the thread must not start other work, which might wait for it.
+  if (wanted == thread_count()) return tbb::this_task_arena::isolate(work);
   tbb::task_arena(wanted).execute(work);
 }
 

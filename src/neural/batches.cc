@@ -1,6 +1,7 @@
 #include "neural/batches.h"
 
 #include <algorithm>
+#include <atomic>
 #include <condition_variable>
 
 #include "base/fail.h"
@@ -13,11 +14,13 @@ namespace {
 // activations stay in the cache.
 constexpr size_t kDecoderRows = 66;
 constexpr size_t kEncoderRows = 96;
-// For calls that have no sentence running, so that they need not wait for a document's to end.
+// For calls that have no sentence running, so that they need not wait for another call's to end.
 constexpr size_t kSpareRows = 32;
 // Bounds the memory for keys and values.
 constexpr size_t kSourcePieces = 3000;
 constexpr size_t kFewSentences = 8;
+// By Kind. A short call waits for the end of a turn, and then often ends within its own.
+constexpr std::array kTurns = {std::chrono::milliseconds(150), std::chrono::milliseconds(30)};
 
 // A thread without a batch helps the others with their products, and then the weights are read just once.
 size_t batches_for(size_t sentences) {
@@ -28,6 +31,7 @@ size_t batches_for(size_t sentences) {
 
 struct Batch::Owner {
   size_t size;
+  Batches::Kind kind;
   std::stop_token stop;
   std::vector<Sentence> waiting;  // the longest last
   size_t running = 0;
@@ -37,13 +41,54 @@ struct Batch::Owner {
   bool is_done() const { return waiting.empty() && running == 0; }
 };
 
-size_t Batches::wanted_batches() const {
+struct Batches::Cores {
+  Turns turns;
+  std::atomic<size_t> calls = 0;
+  std::atomic<size_t> batches = 0;
+
+  // Each call brings helpers of its own, and together they may be more than the cores.
+  int threads_for_step() const {
+    return calls > 1 && 2 * batches > static_cast<size_t>(thread_count()) ? 1 : thread_count();
+  }
+};
+
+class Batches::Group {
+ public:
+  using Call = Batch::Owner;
+
+  Group(const Weights& weights, const Subwords& subwords, Cores& cores)
+      : weights_(weights), subwords_(subwords), cores_(cores) {}
+
+  // Other threads point into the call until it is done, so this cannot be left early.
+  void run(Call& call) noexcept;
+
+ private:
+  using Lock = std::unique_lock<std::mutex>;
+
+  // All of these need the lock.
+  size_t wanted_batches() const;
+  std::unique_ptr<Batch> claim(const Call& call);
+  std::vector<Batch::Sentence> take(const Batch& batch);
+  void advance(Batch& batch, Lock& lock);
+  bool drive(Call& call, Lock& lock);
+
+  const Weights& weights_;
+  const Subwords& subwords_;
+  Cores& cores_;
+  std::mutex mutex_;
+  std::list<Call*> calls_;  // in the order of their turns
+  // Those that no thread drives. They may hold sentences, whose callers are about to take over.
+  std::vector<std::unique_ptr<Batch>> parked_;
+  size_t driven_ = 0;
+};
+
+size_t Batches::Group::wanted_batches() const {
   size_t sentences = 0;
   for (const Call* call : calls_) sentences += call->size;
   return batches_for(sentences);
 }
 
-std::unique_ptr<Batch> Batches::claim(const Call& call) const {
+std::unique_ptr<Batch> Batches::Group::claim(const Call& call) {
   auto found = std::ranges::find_if(parked_, [&](const auto& batch) { return batch->holds(call); });
   if (found == parked_.end()) {
     if (call.waiting.empty() || driven_ >= wanted_batches()) return nullptr;
@@ -56,7 +101,7 @@ std::unique_ptr<Batch> Batches::claim(const Call& call) const {
 }
 
 // Enough sentences for one pass of the encoder, and no more than one batch's share.
-std::vector<Batch::Sentence> Batches::take(const Batch& batch) const {
+std::vector<Batch::Sentence> Batches::Group::take(const Batch& batch) {
   size_t waiting = 0;
   for (Call* call : calls_) {
     if (call->stop.stop_requested() || call->error) call->waiting.clear();
@@ -82,15 +127,13 @@ std::vector<Batch::Sentence> Batches::take(const Batch& batch) const {
   return taken;
 }
 
-void Batches::advance(Batch& batch, Lock& lock) const {
+void Batches::Group::advance(Batch& batch, Lock& lock) {
   const std::vector<Batch::Sentence> taken = take(batch);
-  // Each call brings helpers of its own, and together they would be more than the cores.
-  const bool is_alone = calls_.size() > 1 && 2 * driven_ > static_cast<size_t>(thread_count());
   std::vector<Batch::Sentence> left;
   std::exception_ptr error;
   lock.unlock();
   try {
-    with_threads(is_alone ? 1 : thread_count(), [&] {
+    with_threads(cores_.threads_for_step(), [&] {
       if (!taken.empty()) return batch.add(taken);
       left =
           batch.drop([](const Batch::Sentence& sentence) { return sentence.owner->stop.stop_requested(); });
@@ -111,39 +154,59 @@ void Batches::advance(Batch& batch, Lock& lock) const {
 }
 
 // Works on a batch for as long as that helps `call`. False if there was none to be had.
-bool Batches::drive(Call& call, Lock& lock) const {
+bool Batches::Group::drive(Call& call, Lock& lock) {
   std::unique_ptr<Batch> batch = claim(call);
   if (!batch) return false;
   ++driven_;
-  while (!call.waiting.empty() || batch->holds(call)) advance(*batch, lock);
+  ++cores_.batches;
+  const auto helps = [&] { return !call.waiting.empty() || batch->holds(call); };
+  while (helps()) {
+    lock.unlock();
+    cores_.turns.take([&] {
+      const auto end = std::chrono::steady_clock::now() + kTurns.at(static_cast<size_t>(call.kind));
+      Lock own(mutex_);
+      while (helps() && std::chrono::steady_clock::now() < end) advance(*batch, own);
+    });
+    lock.lock();
+  }
+  --cores_.batches;
   --driven_;
   parked_.push_back(std::move(batch));
   for (Call* other : calls_) other->changed.notify_one();
   return true;
 }
 
-std::vector<std::vector<Result>> Batches::search(std::span<const Task> tasks,
-                                                 const std::stop_token& stop) const {
-  std::vector<std::vector<Result>> results(tasks.size());
-  Call call{tasks.size(), stop};
-  for (size_t i = 0; i < tasks.size(); ++i) call.waiting.push_back({&tasks[i], &results[i], &call});
-  std::ranges::stable_sort(
-      call.waiting, {}, [](const Batch::Sentence& sentence) { return sentence.task->source.pieces.size(); });
+void Batches::Group::run(Call& call) noexcept {
+  ++cores_.calls;
   Lock lock(mutex_);
   calls_.push_front(&call);
   lock.unlock();
-  // Other threads point into this call until it is done, so it cannot be left early.
-  [&]() noexcept {
-    parallel_for(batches_for(tasks.size()), [&](size_t) {
-      Lock own(mutex_);
-      drive(call, own);
-    });
-    lock.lock();
-    while (!call.is_done()) {
-      if (!drive(call, lock)) call.changed.wait(lock);
-    }
-  }();
+  parallel_for(batches_for(call.size), [&](size_t) {
+    Lock own(mutex_);
+    drive(call, own);
+  });
+  lock.lock();
+  while (!call.is_done()) {
+    if (!drive(call, lock)) call.changed.wait(lock);
+  }
   calls_.remove(&call);
+  --cores_.calls;
+}
+
+Batches::Batches(const Weights& weights, const Subwords& subwords) : cores_(std::make_unique<Cores>()) {
+  for (std::unique_ptr<Group>& group : groups_) group = std::make_unique<Group>(weights, subwords, *cores_);
+}
+
+Batches::~Batches() = default;
+
+std::vector<std::vector<Result>> Batches::search(std::span<const Task> tasks, Kind kind,
+                                                 const std::stop_token& stop) const {
+  std::vector<std::vector<Result>> results(tasks.size());
+  Batch::Owner call{tasks.size(), kind, stop};
+  for (size_t i = 0; i < tasks.size(); ++i) call.waiting.push_back({&tasks[i], &results[i], &call});
+  std::ranges::stable_sort(
+      call.waiting, {}, [](const Batch::Sentence& sentence) { return sentence.task->source.pieces.size(); });
+  groups_.at(static_cast<size_t>(kind))->run(call);
   if (call.error) std::rethrow_exception(call.error);
   check_not_stopped(stop);
   return results;

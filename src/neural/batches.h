@@ -2,7 +2,7 @@
 // end. Calls that run at the same time share the batches, and take turns in filling them.
 #pragma once
 
-#include <mutex>
+#include <array>
 #include <stop_token>
 
 #include "neural/batch.h"
@@ -11,31 +11,24 @@ namespace termwise::neural {
 
 class Batches {
  public:
+  // A step of a document's full batch takes as long as a whole sentence alone. So calls of each kind have
+  // their own batches, and these share the cores by time.
+  enum class Kind : uint8_t { kShort, kLong };
+
   // Both must outlive it.
-  Batches(const Weights& weights, const Subwords& subwords) : weights_(weights), subwords_(subwords) {}
+  Batches(const Weights& weights, const Subwords& subwords);
+  ~Batches();
 
   // For each task, the result of each goal. Safe to call from several threads at once.
-  std::vector<std::vector<Result>> search(std::span<const Task> tasks,
+  std::vector<std::vector<Result>> search(std::span<const Task> tasks, Kind kind = Kind::kShort,
                                           const std::stop_token& stop = {}) const;
 
  private:
-  using Call = Batch::Owner;
-  using Lock = std::unique_lock<std::mutex>;
+  struct Cores;
+  class Group;
 
-  // All of these need the lock.
-  size_t wanted_batches() const;
-  std::unique_ptr<Batch> claim(const Call& call) const;
-  std::vector<Batch::Sentence> take(const Batch& batch) const;
-  void advance(Batch& batch, Lock& lock) const;
-  bool drive(Call& call, Lock& lock) const;
-
-  const Weights& weights_;
-  const Subwords& subwords_;
-  mutable std::mutex mutex_;
-  mutable std::list<Call*> calls_;  // in the order of their turns
-  // Those that no thread drives. They may hold sentences, whose callers are about to take over.
-  mutable std::vector<std::unique_ptr<Batch>> parked_;
-  mutable size_t driven_ = 0;
+  std::unique_ptr<Cores> cores_;
+  std::array<std::unique_ptr<Group>, 2> groups_;  // by Kind
 };
 
 }  // namespace termwise::neural

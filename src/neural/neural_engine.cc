@@ -14,6 +14,8 @@ namespace {
 constexpr int kWidestBeam = 100;
 // Past this many pieces, models begin to drop clauses.
 constexpr size_t kLongestPart = 150;
+// In sentences.
+constexpr size_t kShortCall = 24;
 
 struct Job {
   const Part* part;
@@ -110,12 +112,13 @@ std::vector<std::vector<TargetSentence>> NeuralEngine::translate(const std::vect
       if (job.forcing) open.emplace_back(&*job.forcing, &job);
     }
   }
+  const Batches::Kind kind = open.size() <= kShortCall ? Batches::Kind::kShort : Batches::Kind::kLong;
   while (!open.empty()) {
     std::vector<Task> tasks(open.size());
     parallel_for(open.size(), [&](size_t i) {
       tasks[i] = open[i].first->task({beam, search.n_best, search.length_penalty});
     });
-    const std::vector<std::vector<Result>> found = batches_.search(tasks, search.stop);
+    const std::vector<std::vector<Result>> found = batches_.search(tasks, kind, search.stop);
     parallel_for(open.size(), [&](size_t i) { open[i].second->choices = open[i].first->accept(found[i]); });
     std::erase_if(open, [](const auto& entry) { return !entry.second->choices.empty(); });
   }

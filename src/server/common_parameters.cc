@@ -14,14 +14,6 @@ TextOptions take_text_options(Parameters& parameters) {
           .finds_structure = parameters.flag("outline_detection").value_or(true)};
 }
 
-std::vector<std::string> take_glossary_ids(Parameters& parameters) {
-  std::vector<std::string> ids = parameters.names("glossary_ids");
-  const std::string id = parameters.text("glossary_id");
-  if (id.empty()) return ids;
-  if (!ids.empty()) fail("give glossary_id or glossary_ids, not both");
-  return {id};
-}
-
 std::vector<Term> take_terms(Parameters& parameters, const std::string& name) {
   std::vector<Term> terms;
   for (Parameters& fields : parameters.objects(name)) {

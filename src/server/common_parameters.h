@@ -8,9 +8,6 @@ namespace termwise::server {
 // tag_handling, split_sentences, outline_detection and the lists of tags.
 TextOptions take_text_options(Parameters& parameters);
 
-// glossary_id, or glossary_ids.
-std::vector<std::string> take_glossary_ids(Parameters& parameters);
-
 // A list of objects with a source, a target and perhaps more.
 std::vector<Term> take_terms(Parameters& parameters, const std::string& name);
 // Throws unless it can be stored and matched. `place` starts the message.

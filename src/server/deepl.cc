@@ -14,6 +14,8 @@ Response translate(Call& call) {
   Parameters& parameters = call.parameters;
   const std::vector<std::string> texts = parameters.texts("text");
   Wish wish{parameters.text("source_lang"), parameters.required("target_lang")};
+  if (call.is_weblates_probe(wish, texts))
+    return json_response({{"translations", {{{"detected_source_language", "EN"}, {"text", texts[0]}}}}});
   const std::string model_type = replaced(
       parameters.one_of("model_type", "quality_optimized prefer_quality_optimized latency_optimized"),
       "prefer_", "");
@@ -26,7 +28,7 @@ Response translate(Call& call) {
   for (const char* name : {"preserve_formatting", "enable_beta_languages"}) parameters.flag(name);
   const TextOptions options = take_text_options(parameters);
   const Model& model = wish.choose(call.service.models);
-  const Glossary glossary = call.service.glossaries.get(model, take_glossary_ids(parameters));
+  const Glossary glossary = call.take_glossary(model);
 
   Json list = Json::array();
   for (const Translation& translation : call.translate(model, texts, glossary, options)) {

@@ -12,10 +12,13 @@ namespace termwise::server {
 // Safe to use from several threads at once.
 class GlossaryCache {
  public:
+  using Notice = std::function<void()>;
+
   explicit GlossaryCache(const GlossaryStore& store) : store_(store) {}
 
-  // An earlier one wins. Each must have a dictionary for the model's languages.
-  Glossary get(const Model& model, const std::vector<std::string>& ids);
+  // An earlier one wins. Each must have a dictionary for the model's languages. `before_waiting` is called
+  // if the result is not ready yet.
+  Glossary get(const Model& model, const std::vector<std::string>& ids, const Notice& before_waiting);
 
  private:
   struct Entry {
@@ -24,7 +27,8 @@ class GlossaryCache {
     std::shared_future<Glossary> glossary;
   };
 
-  Glossary find_or_make(const std::string& key, size_t size, const std::function<Glossary()>& make);
+  Glossary find_or_make(const std::string& key, size_t size, const Notice& before_waiting,
+                        const std::function<Glossary()>& make);
 
   const GlossaryStore& store_;
   std::mutex mutex_;

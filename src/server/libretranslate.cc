@@ -18,6 +18,8 @@ Response translate(Call& call) {
   const std::vector<std::string> texts = parameters.texts("q");
   const std::string source = parameters.required("source");
   const Wish wish{source == "auto" ? "" : source, parameters.required("target")};
+  if (call.is_weblates_probe(wish, texts))
+    return json_response({{"translatedText", is_list ? Json(texts) : Json(texts[0])}});
   const Model& model = wish.choose(call.service.models);
   const Markup markup = parameters.one_of("format", "text html") == "html" ? Markup::kHtml : Markup::kNone;
   const size_t wanted = parameters.number("alternatives", kMostAlternatives);

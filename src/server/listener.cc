@@ -38,6 +38,7 @@ constexpr auto kLongestIdle = 75s;
 constexpr auto kLookInterval = 1s;
 // For the bodies of all requests and responses. One smaller than the buffer is always let in.
 constexpr size_t kMostHeldBytes = size_t{256} << 20;
+constexpr const char* kNoRoom = "too many large requests are under way; try again soon";
 
 struct Shared {
   Handler* handler = nullptr;
@@ -95,6 +96,10 @@ class Connection {
 
   void hold(size_t bytes) { shared_.held_bytes += bytes - std::exchange(held_, bytes); }
 
+  bool has_room_for(const std::string& body) const {
+    return body.size() <= kBufferBytes || shared_.held_bytes <= kMostHeldBytes;
+  }
+
   // Whether another may follow.
   awaitable<bool> exchange() {
     Parser parser;
@@ -109,6 +114,8 @@ class Connection {
     const bool goes_on = is_read && parser.keep_alive();
     if (response.status == 200) response = co_await answer(request);
     std::string().swap(request.body);
+    hold(0);
+    if (!has_room_for(response.body)) response = shared_.handler->refusal(request, {429, kNoRoom});
     co_await write(std::move(response), request.method == "HEAD", goes_on && !shared_.is_closing);
     if (is_read) co_return goes_on;
     // Closing with unread bytes would reset the connection, and the client might lose the refusal.
@@ -153,8 +160,7 @@ class Connection {
       if (error == http::error::body_limit) refuse_size();
       check(error);
       hold(body.size());
-      if (body.size() > kBufferBytes && shared_.held_bytes > kMostHeldBytes)
-        refuse(429, "too many large requests are under way; try again soon");
+      if (!has_room_for(body)) throw Refusal(429, kNoRoom);
     }
     request.body = std::move(body);
   }

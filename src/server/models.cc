@@ -23,7 +23,8 @@ int fit(const Language& own, const std::string& code) {
 
 std::set<std::string> pairs_of(const std::vector<Model>& models) {
   std::set<std::string> pairs;
-  for (const Model& model : models) pairs.insert(model.translator.from() + ':' + model.translator.to());
+  for (const Model& model : models)
+    pairs.insert(model.languages.source.tag() + ':' + model.languages.target.tag());
   return pairs;
 }
 
@@ -78,7 +79,8 @@ Model open_model(const ForPair& named, const Options& options) {
   const Path folder = std::filesystem::weakly_canonical(std::filesystem::absolute("." / named.path));
   return {named.path.empty() ? "opus-mt" : folder.filename().string(),
           translator,
-          {Language(translator.from()), Language(translator.to())}};
+          {Language(named.from.empty() ? translator.from() : named.from),
+           Language(named.to.empty() ? translator.to() : named.to)}};
 }
 
 }  // namespace
@@ -88,7 +90,7 @@ std::vector<Model> open_models(const Options& options) {
   std::set<std::array<std::string, 3>> seen;
   for (const ForPair& named : options.models) {
     Model& model = models.emplace_back(open_model(named, options));
-    while (!seen.insert({model.name, model.translator.from(), model.translator.to()}).second)
+    while (!seen.insert({model.name, model.languages.source.tag(), model.languages.target.tag()}).second)
       model.name += '+';
   }
   const TableOptions of_memories{.encoding = options.tables.encoding};
@@ -100,10 +102,12 @@ std::vector<Model> open_models(const Options& options) {
       options.memories, models,
       [&](const Path& path, auto from, auto to) { Memory::read({path}, from, to, of_memories); }, options);
   for (size_t i = 0; Model& model : models) {
-    const std::string& from = model.translator.from();
-    const std::string& to = model.translator.to();
+    const std::string& from = model.languages.source.tag();
+    const std::string& to = model.languages.target.tag();
     model.glossary = Glossary::read(glossaries[i], {from, to, options.tables, options.keep});
     model.memory = Memory::read(memories[i++], from, to, of_memories);
+    // Options that the model refuses then stop the start, and not every request.
+    model.translator.translate(std::array{Line{}}, {}, {.beam = options.beam});
     std::ranges::for_each(model.glossary.notes(), options.on_note);
     std::ranges::for_each(model.memory.notes(), options.on_note);
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "server/glossary_cache.h"
+#include "server/lane.h"
 #include "server/metrics.h"
 #include "server/parameters.h"
 
@@ -26,11 +27,17 @@ struct Call {
   Request& request;
   Parameters parameters;
   std::string id;  // what stands in the path for {id}
+  const Lane::StepAside& step_aside;
 
+  // The model's own, under those that glossary_id or glossary_ids names.
+  Glossary take_glossary(const Model& model);
   // Refuses the parameters that have not been taken.
   std::vector<Translation> translate(const Model& model, const std::vector<std::string>& texts,
                                      const Glossary& glossary, const TextOptions& text_options,
                                      int n_best = 1);
+  // Weblate saves no service that cannot translate "test" into German, whatever languages it has listed.
+  // True for just that request, if there is no model for it.
+  bool is_weblates_probe(const Wish& wish, const std::vector<std::string>& texts) const;
   TranslateOptions options_for(const Model& model) const;
   // Of the file that is the body, without its folders.
   std::string file_name();

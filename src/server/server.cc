@@ -39,7 +39,8 @@ class Dispatcher : public Handler {
       : options_(options),
         guard_(std::move(guard)),
         service_(options),
-        short_(std::min(kShortThreadsForEachCore * thread_count(), kMostShortThreads), 512) {
+        short_({static_cast<size_t>(thread_count()),
+                std::min(kShortThreadsForEachCore * thread_count(), kMostShortThreads), 512}) {
     for (const auto list : {deepl_routes, deepl_glossary_routes, libretranslate_routes, translation_routes,
                             term_routes, site_routes})
       std::ranges::copy(list(), std::back_inserter(routes_));
@@ -68,8 +69,10 @@ class Dispatcher : public Handler {
     const Clock::time_point start = Clock::now();
     if (route == nullptr)
       return reply(finish(request, {204, "", "", {{"Allow", methods_for(request)}}}, start));
-    const auto work = [=, this, &request] { reply(finish(request, run(*route, request), start)); };
-    if (route->work < Work::kText && request.body.size() <= kShortRequest) return work();
+    const auto work = [=, this, &request](const Lane::StepAside& step_aside) {
+      reply(finish(request, run(*route, request, step_aside), start));
+    };
+    if (route->work < Work::kText && request.body.size() <= kShortRequest) return work([] {});
     if (!lane_for(*route, request).add(work))
       reply(refusal(request, {429, "the server's queue is full; try again soon"}));
   }
@@ -109,14 +112,15 @@ class Dispatcher : public Handler {
     return route.work == Work::kDocument ? documents_ : glossaries_;
   }
 
-  Response run(const Route& route, Request& request) {
+  Response run(const Route& route, Request& request, const Lane::StepAside& step_aside) {
     try {
       check_not_stopped(request.stop);
       request.path = std::string(path_of(request));
       Call call{service_,
                 request,
                 {request, route.work < Work::kGlossaryFile},
-                match(route.path, request.path).value_or("")};
+                match(route.path, request.path).value_or(""),
+                step_aside};
       const std::string keys = call.parameters.text("auth_key") + call.parameters.text("api_key");
       if (route.work != Work::kOpen)
         guard_.check_key(Guard::key_in(request).empty() ? keys : Guard::key_in(request));
@@ -167,9 +171,9 @@ class Dispatcher : public Handler {
   Service service_;
   std::vector<Route> routes_;
   Lane short_;
-  Lane long_{16, 64};
-  Lane documents_{4, 16};
-  Lane glossaries_{4, 256};
+  Lane long_{{16, 16, 64}};
+  Lane documents_{{4, 4, 16}};
+  Lane glossaries_{{4, 4, 256}};
 };
 
 }  // namespace

@@ -47,7 +47,7 @@ Response translate(Call& call) {
       refuse(413, "a request has at most {} terms of its own; store them as a glossary", kMostOwnTerms);
     if (std::ranges::count(options.terms, Term::Status::kForbidden, &Term::status) > 0)
       fail("a request's own terms always bind; store forbidden ones in a glossary");
-    glossary = call.service.glossaries.get(model, take_glossary_ids(parameters));
+    glossary = call.take_glossary(model);
   }
   Json list = Json::array();
   for (const Translation& translation : call.translate(model, parameters.texts("text"), glossary, options))
@@ -57,7 +57,7 @@ Response translate(Call& call) {
 
 Response translate_document(Call& call) {
   const Model& model = take_model(call);
-  const Glossary glossary = call.service.glossaries.get(model, take_glossary_ids(call.parameters));
+  const Glossary glossary = call.take_glossary(model);
   const std::string name = call.file_name();
   const bool wants_report = call.parameters.flag("report").value_or(false);
   call.parameters.refuse_others();

@@ -4,6 +4,7 @@
 #include <unicode/locid.h>
 #include <unicode/uscript.h>
 
+#include <mutex>
 #include <span>
 
 #include "base/fail.h"
@@ -70,9 +71,19 @@ Language::Language(std::string_view tag) : tag_(tag) {
     scripts_.assign(scripts.begin(), scripts.begin() + count);
     uses_spaces_ = scripts[0] == USCRIPT_HANGUL || uscript_breaksBetweenLetters(scripts[0]) == 0;
   }
-  for (const auto& [name, table] : kTables) {
-    if (name == code_ + ".txt") read_table(table);
+  table_ = &table_of(code_);
+}
+
+const Language::Table& Language::table_of(const std::string& code) {
+  static const Table none;
+  static std::vector<std::pair<std::once_flag, Table>> tables(kTables.size());
+  for (size_t i = 0; const auto& [name, text] : kTables) {
+    auto& [once, table] = tables[i++];
+    if (name != code + ".txt") continue;
+    std::call_once(once, &Table::read, table, text);
+    return table;
   }
+  return none;
 }
 
 std::optional<Language> Language::parse(std::string_view tag) {
@@ -118,8 +129,8 @@ bool Language::has_letter_in(std::string_view text) const {
   });
 }
 
-void Language::read_table(std::string_view table) {
-  for (const std::string_view line : split_any(table, "\n")) {
+void Language::Table::read(std::string_view text) {
+  for (const std::string_view line : split_any(text, "\n")) {
     if (line.starts_with('#')) continue;
     const std::vector<std::string_view> fields = split_words(line);
     const std::string_view key = fields[0];
@@ -128,7 +139,7 @@ void Language::read_table(std::string_view table) {
                                  : key == "adjective" ? WordClass::kAdjective
                                                       : WordClass::kUnknown;
     if (word_class == WordClass::kUnknown) {
-      std::vector<std::string>& words = lists_[key];
+      std::vector<std::string>& words = lists[key];
       words.insert(words.end(), fields.begin() + 1, fields.end());
       continue;
     }
@@ -137,8 +148,8 @@ void Language::read_table(std::string_view table) {
       if (flag != ' ') rule.remove_prefix(1);
       const std::vector<std::string_view> sides = split(rule, ">");
       for (const std::string_view form : split(sides[1], ",")) {
-        endings_.push_back({std::string(sides[0]), std::string(form), word_class, flag == '^', flag == '~',
-                            flag == '^' || flag == '!'});
+        endings.push_back({std::string(sides[0]), std::string(form), word_class, flag == '^', flag == '~',
+                           flag == '^' || flag == '!'});
       }
     }
   }
@@ -191,15 +202,15 @@ bool Language::is_any_named_by(std::string_view heading) {
 
 const std::vector<std::string>& Language::list(std::string_view key) const {
   static const std::vector<std::string> none;
-  const auto found = lists_.find(key);
-  return found == lists_.end() ? none : found->second;
+  const auto found = table_->lists.find(key);
+  return found == table_->lists.end() ? none : found->second;
 }
 
 bool Language::lists(std::string_view key, std::string_view word) const { return contains(list(key), word); }
 
 std::vector<WordForm> Language::rewrite(std::string_view word, bool to_base) const {
   std::vector<WordForm> forms;
-  for (const Ending& ending : endings_) {
+  for (const Ending& ending : table_->endings) {
     const std::string& from = to_base ? ending.form : ending.base;
     if (!word.ends_with(from)) continue;
     std::string stem(word.substr(0, word.size() - from.size()));

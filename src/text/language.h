@@ -57,9 +57,9 @@ class Language {
   // The table's words for `key`; docs/glossaries.md lists the keys.
   const std::vector<std::string>& list(std::string_view key) const;
   bool lists(std::string_view key, std::string_view word) const;
-  bool has(std::string_view key) const { return lists_.contains(key); }
+  bool has(std::string_view key) const { return table_->lists.contains(key); }
 
-  bool has_word_forms() const { return !endings_.empty() || has("particles") || has("invariant"); }
+  bool has_word_forms() const { return !table_->endings.empty() || has("particles") || has("invariant"); }
   // The forms that a lower-case base form may have, by the table alone. Not all are words.
   std::vector<WordForm> inflections(std::string_view base) const;
   // The inverse of inflections().
@@ -75,7 +75,15 @@ class Language {
     bool certain;
   };
 
-  void read_table(std::string_view table);
+  struct Table {
+    std::vector<Ending> endings;
+    StringMap<std::vector<std::string>> lists;
+
+    void read(std::string_view text);
+  };
+
+  // Each is read once, when it is first asked for.
+  static const Table& table_of(const std::string& code);
   std::vector<WordForm> rewrite(std::string_view word, bool to_base) const;
 
   std::string tag_;
@@ -83,8 +91,7 @@ class Language {
   bool uses_spaces_ = true;
   std::vector<int> scripts_;  // as ICU numbers them
   std::shared_ptr<const Morphology> morphology_;
-  std::vector<Ending> endings_;
-  StringMap<std::vector<std::string>> lists_;
+  const Table* table_;
 };
 
 struct LanguagePair {

@@ -7,6 +7,9 @@
 namespace termwise {
 
 std::vector<std::string> plural_categories(const Language& language) {
+  // A server asks for the same language with every request.
+  thread_local std::pair<std::string, std::vector<std::string>> last;
+  if (last.first == language.tag()) return last.second;
   UErrorCode status = U_ZERO_ERROR;
   const std::unique_ptr<icu::PluralRules> rules(
       icu::PluralRules::forLocale(icu::Locale::forLanguageTag(language.standard_tag(), status), status));
@@ -14,6 +17,7 @@ std::vector<std::string> plural_categories(const Language& language) {
   std::vector<std::string> categories(kPluralCounts);
   for (size_t count = 0; count < kPluralCounts; ++count)
     rules->select(static_cast<int32_t>(count)).toUTF8String(categories[count]);
+  last = {language.tag(), categories};
   return categories;
 }
 

@@ -62,6 +62,14 @@ def model(tmp_path_factory):
     return folder
 
 
+@pytest.fixture(scope="session")
+def back(tmp_path_factory):
+    """German to English."""
+    folder = tmp_path_factory.mktemp("trained") / "back"
+    termwise("train", MEMORY, "--from", "de", "--to", "en", "--out", folder, "--no-tune")
+    return folder
+
+
 @pytest.fixture(scope="session", autouse=True)
 def private_caches(tmp_path_factory):
     """No test reads the user's caches or token, or reaches the Hub."""

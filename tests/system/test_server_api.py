@@ -11,7 +11,7 @@ from openapi_schema_validator import validate as validate_value
 from openapi_spec_validator import validate
 from prometheus_client.parser import text_string_to_metric_families
 
-from conftest import EN_DE, GLOSSARY, MEMORY, refusal, termwise, write
+from conftest import EN_DE, GLOSSARY, refusal, termwise, write
 from servers import LANGS, PAIR, read_reply
 
 
@@ -106,10 +106,9 @@ def test_terms_are_edited_imported_and_exported_whole(server):
     )
 
 
-def test_each_pair_gets_its_own_glossary(serve, model, tmp_path):
-    termwise("train", MEMORY, "--from", "de", "--to", "en", "--out", tmp_path / "back", "--no-tune")
+def test_each_pair_gets_its_own_glossary(serve, model, back, tmp_path):
     bare = write(tmp_path / "bare.tsv", ["chain\tZug"])
-    models = ["--model", model, tmp_path / "back"]
+    models = ["--model", model, back]
     assert "de:en=" in refusal("serve", *models, "--port", 0, "--store", tmp_path / "s", "--glossary", bare, status=2)
     with serve(*models, "--glossary", GLOSSARY, f"en:de={bare}") as server:
         assert [(model["name"], model["terms"]) for model in server.ok("GET", "/api/models")["models"]] == [

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import deepl
 import pytest
 
-from conftest import EN_DE, GLOSSARY, MEMORY, termwise
+from conftest import EN_DE, GLOSSARY, termwise
 from servers import LANGS
 
 SENTENCE = "Replace the battery."
@@ -40,9 +40,8 @@ def test_a_form_gives_what_json_does(server):
     assert server.ok("POST", "/v2/translate", form=data) == server.ok("POST", "/v2/translate", data)
 
 
-def test_languages_and_their_variants(serve, model, tmp_path):
-    termwise("train", MEMORY, "--from", "de", "--to", "en", "--out", tmp_path / "back", "--no-tune")
-    with serve("--model", model, tmp_path / "back") as server:
+def test_languages_and_their_variants(serve, model, back):
+    with serve("--model", model, back) as server:
         client = deepl.DeepLClient("any", server_url=server.url)
         assert [language.code for language in client.get_source_languages()] == ["DE", "EN"]
         assert [language.code for language in client.get_target_languages()] == ["DE", "EN-GB", "EN-US"]
@@ -219,6 +218,17 @@ def test_what_weblate_asks_of_deepl(server):
     assert third == marks[0]
     assert server.call("DELETE", path).status == 204
     assert server.call("DELETE", path).status == 404
+
+
+def test_weblate_can_be_set_up_without_german(serve, back):
+    requests = {
+        "/v2/translate": {"text": ["test"], **LANGS},
+        "/translate": {"q": ["test"], "source": "en", "target": "de"},
+    }
+    with serve("--model", back) as server:
+        for path, request in requests.items():
+            assert b'"test"' in server.call("POST", path, request, headers={"User-Agent": "Weblate/2026.10"}).body
+            assert "no model" in server.refusal(400, "POST", path, request)
 
 
 def test_what_weblate_asks_of_libretranslate(serve, model):
