@@ -37,7 +37,7 @@ def serve(bench: Bench, *models: object) -> AbstractContextManager[Server]:
 def cases(bench: Bench) -> list[tuple[str, object, Path]]:
     names = [*ENGLISH.values(), *(name.replace("test", "dev") for name in ENGLISH.values())]
     mixed = write_lines(bench.work / "mixed", (line for name in names for line in read_lines(bench.data / name)))
-    neural = [(f"neural, {kind}", bench.neural_model, sample(bench, name, 500)) for kind, name in ENGLISH.items()]
+    neural = [(f"neural, {kind}", bench.neural_model, sample(bench, name, 400)) for kind, name in ENGLISH.items()]
     return [("statistical", statistical_model(bench), mixed), *neural]
 
 

@@ -102,6 +102,14 @@ Response list_languages_v3(Call& call) {
   return json_response(list);
 }
 
+Response list_resources(Call& /*call*/) {
+  const Json features = {
+      {{"name", "glossary"}, {"needs_source_support", true}, {"needs_target_support", true}},
+      {{"name", "tag_handling"}, {"needs_source_support", true}, {"needs_target_support", true}}};
+  return json_response({{{"name", "translate_text"}, {"features", features}},
+                        {{"name", "glossary"}, {"features", Json::array()}}});
+}
+
 Response list_glossary_pairs(Call& call) {
   Json list = Json::array();
   for (const Model& model : call.service.models) {
@@ -124,6 +132,7 @@ std::vector<Route> deepl_routes() {
           {"GET", "/v2/languages", Work::kInstant, list_languages_v2},
           {"POST", "/v2/languages", Work::kInstant, list_languages_v2},
           {"GET", "/v3/languages", Work::kInstant, list_languages_v3},
+          {"GET", "/v3/languages/resources", Work::kInstant, list_resources},
           {"GET", "/v2/glossary-language-pairs", Work::kInstant, list_glossary_pairs},
           {"GET", "/v2/usage", Work::kInstant, report_usage},
           {"POST", "/v2/usage", Work::kInstant, report_usage}};

@@ -43,6 +43,8 @@ Entries take_entries(Parameters& parameters) {
     if (names_pair && Pair::of(row.cell(2), row.cell(3)) != entries.pair) continue;
     if (!names_pair && !(row.cell(2).empty() && row.cell(3).empty()))
       fail("{} has more than a source and a target", place);
+    if (row.cells.size() == 1)
+      fail("{} has no {} between a source and a target", place, is_csv ? "comma" : "tab");
     const Term term{std::string(row.cell(0)), std::string(row.cell(1))};
     check_term(term, place);
     const auto [first, is_new] = targets.try_emplace(term.source, term.target);

@@ -76,6 +76,9 @@ class Matchers {
       if (matchers_[i]->reset(utf8).lookingAt(static_cast<int64_t>(begin), status) != 0) {
         return {{begin, static_cast<size_t>(matchers_[i]->end64(status))}, kPatterns[i].kind};
       }
+      // The match is too long for ICU. Trying again at each later character would take quadratic time.
+      if (status == U_REGEX_STACK_OVERFLOW)
+        return {{begin, std::min(text.find_first_of(" \t", begin), text.size())}, TokenKind::kIdentifier};
     }
     return {};
   }

@@ -4,6 +4,7 @@
 #include <unicode/casemap.h>
 #include <unicode/edits.h>
 #include <unicode/normalizer2.h>
+#include <unicode/stringoptions.h>
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
 
@@ -114,11 +115,20 @@ void append_char(std::string& text, char32_t c) {
 
 namespace {
 
+constexpr size_t kLongestRunOfMarks = 1000;
+
 std::string to_nfc_with_edits(std::string_view text, icu::Edits* edits) {
-  return converted(text, [&](auto input, auto& sink, UErrorCode& status) {
+  return converted(text, [&](auto /*whole*/, auto& sink, UErrorCode& status) {
     const icu::Normalizer2* nfc = icu::Normalizer2::getNFCInstance(status);
     check_icu(status);
-    nfc->normalizeUTF8(0, input, sink, edits, status);
+    // Sorting combining marks takes quadratic time, so a run that no language has is cut up.
+    for (std::string_view rest = text; !rest.empty();) {
+      size_t end = rest.size() <= kLongestRunOfMarks ? rest.size() : 0;
+      for (size_t marks = 0; end < rest.size() && marks < kLongestRunOfMarks;)
+        marks = nfc->hasBoundaryBefore(static_cast<UChar32>(next_char(rest, end))) != 0 ? 0 : marks + 1;
+      nfc->normalizeUTF8(U_EDITS_NO_RESET, rest.substr(0, end), sink, edits, status);
+      rest.remove_prefix(end);
+    }
   });
 }
 

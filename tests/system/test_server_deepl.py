@@ -114,7 +114,8 @@ def test_stored_glossaries_lie_over_the_servers_own(serve, model):
 @pytest.mark.parametrize(
     ("entries", "cause"),
     [
-        ("a", "needs both"),
+        ("a;b", "no tab"),
+        ("a\t", "needs both"),
         ("a\tb\tc", "more than"),
         ("a\tb\n\na\tc", "line 3"),
         (" \n", "missing"),
@@ -227,7 +228,8 @@ def test_weblate_can_be_set_up_without_german(serve, back):
     }
     with serve("--model", back) as server:
         for path, request in requests.items():
-            assert b'"test"' in server.call("POST", path, request, headers={"User-Agent": "Weblate/2026.10"}).body
+            reply = server.ok("POST", path, request, headers={"User-Agent": "Weblate/2026.10"})
+            assert (reply.get("translatedText") or [item["text"] for item in reply["translations"]]) == ["test"]
             assert "no model" in server.refusal(400, "POST", path, request)
 
 

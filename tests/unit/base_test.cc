@@ -72,5 +72,26 @@ TEST(Parallel, AFailureElsewhereNeverCutsALoopShort) {
   EXPECT_EQ(done, started ? 100 : 0);
 }
 
+TEST(Turns, LetNoMoreWorkAtOnceThanTheLimit) {
+  const Turns turns;
+  std::atomic<int> working = 0;
+  int done = 0;
+  const auto call = [&] {
+    for (int i = 0; i < 200; ++i) {
+      turns.take([&] {
+        EXPECT_EQ(++working, 1);
+        std::this_thread::yield();
+        ++done;
+        --working;
+      });
+    }
+    EXPECT_THROW(turns.take([] { throw Stopped(); }), Stopped);
+  };
+  std::vector<std::jthread> callers;
+  for (int i = 0; i < 8; ++i) callers.emplace_back([&] { with_threads(1, call); });
+  callers.clear();
+  EXPECT_EQ(done, 1600);
+}
+
 }  // namespace
 }  // namespace termwise

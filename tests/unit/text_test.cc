@@ -207,5 +207,15 @@ TEST(Language, EveryTableIsItsOwnInverse) {
   }
 }
 
+TEST(Text, EndlessRunsAreKeptWhole) {
+  const std::string signs(1'000'000, '<');
+  EXPECT_TRUE(protected_in("a " + signs + " b") == Strings{signs});
+  std::string marks = "x";
+  std::string letters;
+  for (int i = 0; i < 200'000; ++i) marks += "\u0301\u0323", letters += "e\u0301";
+  EXPECT_EQ(to_nfc(marks).size(), marks.size());
+  EXPECT_EQ(count_chars(to_nfc(letters)), 200'000);
+}
+
 }  // namespace
 }  // namespace termwise
