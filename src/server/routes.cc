@@ -4,7 +4,7 @@ namespace termwise::server {
 namespace {
 constexpr size_t kMostTexts = 10'000;
 constexpr size_t kMostTags = 200;
-constexpr size_t kLongestFileName = 255;
+constexpr size_t kLongestFileName = 230;
 }  // namespace
 
 Glossary Call::take_glossary(const Model& model) {

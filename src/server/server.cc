@@ -130,6 +130,9 @@ class Dispatcher : public Handler {
     } catch (const Refusal& cause) {
       if (cause.status >= 500) options_.on_note(cause.what());
       return describe(request, cause);
+    } catch (const FileError& error) {
+      options_.on_note("cannot use a file: " + std::generic_category().message(error.code));
+      return describe(request, {500, "the server could not use a file of its own"});
     } catch (const Error& error) {
       return describe(request, {400, error.what()});
     } catch (const Stopped&) {

@@ -76,8 +76,8 @@ Response import_terms(Call& call) {
     return replaced(message, folder.path().string() + '/', "");
   };
   Glossary glossary;
+  write_file(path, call.request.body);
   try {
-    write_file(path, call.request.body);
     // A compressed file has the limit of a plain one.
     ByteReader(path).read_all(kLargestUnpacked);
     glossary = Glossary::read({path}, {from, to, tables});
