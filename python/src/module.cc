@@ -6,7 +6,7 @@ namespace termwise::python {
 namespace {
 
 void raise(const char* type, const Error& error, int code = 0) {
-  const std::string_view text = error.what();
+  const std::string text = error.what();
   const nb::object raised =
       nb::module_::import_("termwise._errors")
           .attr(type)(nb::steal(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace")));

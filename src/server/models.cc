@@ -96,11 +96,16 @@ std::vector<Model> open_models(const Options& options) {
   const TableOptions of_memories{.encoding = options.tables.encoding};
   const auto glossaries = deal_out(
       options.glossaries, models,
-      [&](const Path& path, auto from, auto to) { Glossary::read({path}, {from, to, options.tables}); },
+      [&](const Path& path, const auto& from, const auto& to) {
+        Glossary::read({path}, {from, to, options.tables});
+      },
       options);
   const auto memories = deal_out(
       options.memories, models,
-      [&](const Path& path, auto from, auto to) { Memory::read({path}, from, to, of_memories); }, options);
+      [&](const Path& path, const auto& from, const auto& to) {
+        Memory::read({path}, from, to, of_memories);
+      },
+      options);
   for (size_t i = 0; Model& model : models) {
     const std::string& from = model.languages.source.tag();
     const std::string& to = model.languages.target.tag();

@@ -2,6 +2,7 @@
 #include "server/server.h"
 
 #include <fmt/ranges.h>
+#include <malloc.h>
 
 #include "base/strings.h"
 #include "server/guard.h"
@@ -21,6 +22,7 @@ constexpr size_t kShortRequest = 4096;
 // Enough to fill a neural model's batches.
 constexpr size_t kShortThreadsForEachCore = 32;
 constexpr size_t kMostShortThreads = 512;
+constexpr std::chrono::seconds kTrimInterval(5);
 
 // What stands for {id}, if the path fits the pattern.
 std::optional<std::string> match(std::string_view pattern, std::string_view path) {
@@ -31,6 +33,15 @@ std::optional<std::string> match(std::string_view pattern, std::string_view path
     return std::nullopt;
   const std::string id(path.substr(at, path.size() - at - end.size()));
   return contains(id, '/') ? std::nullopt : std::optional(id);
+}
+
+// malloc keeps what each thread has freed, and over time every thread has once held something large.
+void give_back_memory(const std::stop_token& stop) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  while (!std::condition_variable_any().wait_for(lock, stop, kTrimInterval,
+                                                 [&] { return stop.stop_requested(); }))
+    ::malloc_trim(0);
 }
 
 class Dispatcher : public Handler {
@@ -191,6 +202,7 @@ void serve(const Options& options) {
         options.host);
   }
   Dispatcher dispatcher(options, std::move(guard));
+  const std::jthread trimmer(give_back_memory);
   listener.run(dispatcher, options.on_ready);
 }
 

@@ -13,7 +13,7 @@ import deepl
 import pytest
 
 from conftest import refusal
-from servers import LANGS, read_reply
+from servers import LANGS, PAIR, read_reply
 
 REQUEST = {"text": ["Replace the battery."], **LANGS}
 
@@ -163,6 +163,21 @@ def test_acknowledged_glossaries_survive_kill_9(serve, model, tmp_path):
                         killer.start()
             assert server.wait() == -9
     assert (tmp_path / "store.sqlite").stat().st_mode & 0o077 == 0
+
+
+def test_a_store_of_format_1_opens(serve, model, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "store.sqlite")) as store:
+        store.executescript("""
+            PRAGMA application_id = 1415009139;
+            PRAGMA user_version = 1;
+            CREATE TABLE glossaries (id TEXT PRIMARY KEY, name TEXT, created TEXT);
+            CREATE TABLE dictionaries (revision INTEGER, glossary, source_lang, target_lang, sources, terms);
+            INSERT INTO glossaries VALUES ('a', 'Old', '2027-01-01T00:00:00.000Z');
+            INSERT INTO dictionaries VALUES (1, 'a', 'en', 'de', 1, 'IT\tEDV\tpreferred\tnoun\t1\t1\n');
+        """)
+    with serve("--model", model) as server:
+        (term,) = server.ok("GET", "/api/glossaries/a/terms", query=PAIR)["terms"]
+    assert list(term.values()) == ["IT", "EDV", "preferred", "noun", True, True]
 
 
 def test_two_servers_share_a_store(serve, server, model):
