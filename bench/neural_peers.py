@@ -55,7 +55,7 @@ def compare(name: str, text: str, probe: str) -> None:
 def convert(name: str, folder: str) -> None:
     import ctranslate2
 
-    ctranslate2.converters.TransformersConverter(name).convert(folder, quantization="int8")
+    ctranslate2.converters.TransformersConverter(name).convert(folder, quantization="int8", force=True)
 
 
 def cut(name: str, *texts: str) -> None:
