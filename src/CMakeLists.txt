@@ -2,6 +2,8 @@
 termwise_layer(base LINKS ${CMAKE_DL_LIBS} TBB::tbb PkgConfig::xxhash)
 target_link_libraries(termwise_base PUBLIC fmt::fmt)
 target_include_directories(termwise_base SYSTEM PUBLIC ${BOOST_HEADERS})
+set_source_files_properties(base/installation.cc PROPERTIES
+                            COMPILE_DEFINITIONS TERMWISE_BUILT_DATA="${PROJECT_BINARY_DIR}/share/termwise")
 if(TERMWISE_RACES)
   set_source_files_properties(base/parallel.cc PROPERTIES COMPILE_DEFINITIONS TERMWISE_RACES
                               COMPILE_OPTIONS -fno-sanitize=thread)

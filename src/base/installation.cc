@@ -25,12 +25,11 @@ Path installed_path(const Path& relative) {
 }
 
 Path installed_data(const Path& name) {
-  const Path path = installed_path("share/termwise" / name);
+  // A program that was copied out of the build folder still reads what is there.
+  const Path own = installed_path("share/termwise");
+  const Path path = (std::filesystem::exists(own) ? own : Path(TERMWISE_BUILT_DATA)) / name;
   if (!std::filesystem::exists(path))
-    fail(
-        "{}: this part of Termwise is missing; link to the program instead of copying it, or install it "
-        "again",
-        path.string());
+    fail("{}: this part of Termwise is missing; build or install it again", (own / name).string());
   return path;
 }
 

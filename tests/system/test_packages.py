@@ -69,6 +69,8 @@ def test_the_wheel_trains_and_translates(wheel, python, model, tmp_path):
     )
     assert "+" in run(programs / "termwise", "segment", input="배관을", **options)
     (package,) = (tmp_path / "env").glob("lib/python3.??/site-packages/termwise")
+    data = [sorted(path.name for path in (top / "share").rglob("*")) for top in (package, ROOT / "build")]
+    assert data[0] == data[1]
     assert str(ROOT) not in run("ldd", package / "bin" / "termwise", *package.glob("*.so"), env=BARE)
     neural = [programs / "termwise", "train", MEMORY, *EN_DE, "--engine", "neural", "--out", "neural"]
     assert "termwise[train]" in subprocess.run(neural, capture_output=True, text=True, **options).stderr
