@@ -41,17 +41,15 @@ Json report_of(const Translation& translation, const LineOrigin& origin, const s
   return json;
 }
 
-std::string report_line(const Translation& translation, const LineOrigin& origin, const std::string& file) {
-  // A file's name may be in any encoding.
-  return report_of(translation, origin, file).dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
 Report::Report(const Path& path, const std::string& from, const std::string& to) : file_(path) {
   if (is_one_of(extension_of(path), ".html .htm")) file_.write(page_.emplace(from, to).start());
 }
 
 void Report::add(const Translation& translation, const LineOrigin& origin, const std::string& file) {
-  file_.write(page_ ? page_->row(translation, origin, file) : report_line(translation, origin, file) + '\n');
+  if (page_) return file_.write(page_->row(translation, origin, file));
+  // A file's name may be in any encoding.
+  file_.write(report_of(translation, origin, file).dump(-1, ' ', false, Json::error_handler_t::replace) +
+              '\n');
 }
 
 void Report::commit() {

@@ -13,9 +13,6 @@ void add_report(const Translation& translation, bool with_ranges, nlohmann::orde
 // The same after the line's place, without `file` and the id if they are empty.
 nlohmann::ordered_json report_of(const Translation& translation, const LineOrigin& origin,
                                  const std::string& file = "");
-// Without a line end.
-std::string report_line(const Translation& translation, const LineOrigin& origin,
-                        const std::string& file = "");
 
 // A page if its name ends in .html. Like any output, it appears when it is committed.
 class Report {
