@@ -14,7 +14,8 @@ add_compile_options(-Wall -Wextra -Wno-missing-field-initializers -ffp-contract=
 add_link_options(-pthread)
 add_compile_definitions(TERMWISE_VERSION="${PROJECT_VERSION}")
 
-option(TERMWISE_TRAINING "Build termwise-train, which needs LibTorch" ON)
+option(TERMWISE_MPI "Build termwise-mpi.so, which needs MPI" ON)
+option(TERMWISE_TORCH "Build termwise-torch, which needs LibTorch" ON)
 option(TERMWISE_PYTHON "Build the Python module, which needs nanobind" ON)
 option(TERMWISE_RACES "Build with ThreadSanitizer" OFF)
 option(TERMWISE_FUZZING "Build with Clang's sanitizers and libFuzzer" OFF)

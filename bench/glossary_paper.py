@@ -1,6 +1,5 @@
 """Tables 1 to 3 of Wang et al. (2020): each way to annotate terms, with the paper's annotation alone."""
 
-import os
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,7 @@ SYSTEMS = {
     ("zh", "en"): ["BASE", "T&M&E", "T", "R", "T&R", "T&M", "R&E", "M&E"],
     ("en", "de"): ["BASE", "T&M&E"],
 }
+GPU_MINUTES = 3
 KINDS = ["techdocs", "news"]
 
 
@@ -49,15 +49,16 @@ def glossary_paper(bench: Bench) -> None:
 
     def train(pair: tuple[str, str], system: str) -> Path:
         method = ["--glossary", glossaries[pair], "--glossary-only", "--annotation", system]
-        size = ["--preset", "tiny", "--updates", bench.updates, "--dev", devs[pair]]
-        return bench.train_neural("-".join([*pair, system]), *corpora(pair), *method, *size)
+        # On a GPU, the preset is the largest that the corpus fills and the time can train.
+        size = ["--max-minutes", GPU_MINUTES] if bench.has_gpu else ["--preset", "tiny", "--updates", bench.updates]
+        return bench.train_neural("-".join([*pair, system]), *corpora(pair), *method, *size, "--dev", devs[pair])
 
     glossaries = {pair: bench.work / f"{pair[0]}-{pair[1]}.tsv" for pair in SYSTEMS}
     devs = {pair: bench.dev("-".join([*pair, KINDS[0]]), 300) for pair in SYSTEMS}
     for pair, glossary in glossaries.items():
         if not glossary.exists():
             bench.termwise("mine", *corpora(pair), "-o", glossary, threads=2)
-    with ThreadPoolExecutor(os.process_cpu_count()) as pool:
+    with ThreadPoolExecutor(1 if bench.has_gpu else bench.cores) as pool:
         runs = {pair: {system: pool.submit(train, pair, system) for system in SYSTEMS[pair]} for pair in SYSTEMS}
     for pair, systems in runs.items():
         for kind in KINDS:

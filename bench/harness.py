@@ -83,6 +83,20 @@ class Bench:
     cdec_weights: Path
     neural_model: str
     updates: int
+    device: str
+    gpu_python: str
+
+    @property
+    def has_gpu(self) -> bool:
+        return self.device.startswith("cuda")
+
+    @property
+    def peer_device(self) -> str:
+        return self.device if self.has_gpu else "cpu"
+
+    @property
+    def cores(self) -> int:
+        return os.process_cpu_count() or 1
 
     def termwise(self, *arguments: object, threads: int = 1) -> Run:
         return run(self.programs / "termwise", *arguments, "--threads", threads)
@@ -110,10 +124,11 @@ class Bench:
         return prefix
 
     def train_neural(self, name: str, *arguments: object) -> Path:
-        """On one thread. A model that an earlier run has left is used again."""
+        """On one thread, or on the GPU. A model that an earlier run has left is used again."""
         model = self.work / name
         if not model.exists():
-            trained = self.termwise("train", *arguments, "--engine", "neural", "--out", model)
+            options = ["--engine", "neural", "--device", self.device, "--out", model]
+            trained = self.termwise("train", *arguments, *options, threads=self.cores if self.has_gpu else 1)
             (self.work / f"{name}.log").write_text(trained.messages + trained.output)
         return model
 

@@ -52,10 +52,10 @@ def compare(name: str, text: str, probe: str) -> None:
     print(json.dumps({"largest": largest, "same": same}))
 
 
-def convert(name: str, folder: str) -> None:
+def convert(name: str, folder: str, quantization: str = "int8") -> None:
     import ctranslate2
 
-    ctranslate2.converters.TransformersConverter(name).convert(folder, quantization="int8", force=True)
+    ctranslate2.converters.TransformersConverter(name).convert(folder, quantization=quantization, force=True)
 
 
 def cut(name: str, *texts: str) -> None:
@@ -67,20 +67,40 @@ def cut(name: str, *texts: str) -> None:
         Path(f"{text}.pieces").write_text(json.dumps(pieces))
 
 
-def translate(folder: str, text: str, settings: str) -> None:
+def generate(name: str, text: str, device: str, batch: str) -> None:
+    """As translate(), with transformers, beam 4, and batches sorted by length."""
+    model, tokenizer, _ = load(name)
+    model = model.to(device) if device == "cpu" else model.half().to(device)
+    sources = list(map(tokenizer.convert_tokens_to_ids, json.loads(Path(f"{text}.pieces").read_text())))
+    order = sorted(range(len(sources)), key=lambda i: -len(sources[i]))
+
+    def search(chosen: list[int]) -> Any:
+        inputs = tokenizer.pad({"input_ids": [sources[i] for i in chosen]}, return_tensors="pt").to(device)
+        return model.generate(**inputs, num_beams=4, max_length=3 * inputs.input_ids.size(1) + 8).tolist()
+
+    search(order[-1:])
+    start = time.perf_counter()
+    found = [ids for first in range(0, len(order), int(batch)) for ids in search(order[first : first + int(batch)])]
+    seconds = time.perf_counter() - start
+    lines = [tokenizer.decode(ids, skip_special_tokens=True) for _, ids in sorted(zip(order, found, strict=True))]
+    print(json.dumps({"seconds": seconds, "lines": lines}))
+
+
+def translate(folder: str, text: str, settings: str, device: str = "cpu") -> None:
     """Prints the translations and the seconds that they took, once the model was loaded."""
-    # CTranslate2 imports these if it can, and they would count as its memory.
+    # CTranslate2 imports these if it can, and they would count as its memory. PyTorch brings a GPU's libraries.
     hidden: Any = None
-    sys.modules.update(torch=hidden, transformers=hidden)
+    if device == "cpu":
+        sys.modules.update(torch=hidden, transformers=hidden)
     os.environ.pop("OMP_NUM_THREADS", None)
     import ctranslate2
 
     beam, batch, threads, length = json.loads(settings)
     sources = json.loads(Path(f"{text}.pieces").read_text())
     workers = 1 if batch == 1 else threads
-    translator = ctranslate2.Translator(
-        folder, compute_type="int8", inter_threads=workers, intra_threads=threads // workers
-    )
+    kind, _, index = device.partition(":")
+    place = {"device": kind, "device_index": int(index or 0), "compute_type": "int8" if kind == "cpu" else "float16"}
+    translator = ctranslate2.Translator(folder, **place, inter_threads=workers, intra_threads=threads // workers)
     options = {"beam_size": beam, "max_batch_size": batch}
     if length:
         options |= {"min_decoding_length": length, "max_decoding_length": length}

@@ -12,6 +12,7 @@
 #include "base/fail.h"
 #include "base/strings.h"
 #include "neural/batches.h"
+#include "neural/transformer.h"
 #include "pipeline/pretrained.h"
 
 namespace termwise::neural {
@@ -53,7 +54,7 @@ void time_search(const Weights& weights, const Subwords& subwords, size_t beam, 
     task.source.add(subwords.read(line));
     task.source.add(std::array{subwords.source_end()});
   }
-  const Batches batches(weights, subwords);
+  const Batches batches(cpu_runtime(weights), subwords);
   const auto start = std::chrono::steady_clock::now();
   for (size_t i = 0; i < tasks.size(); i += batch)
     batches.search(std::span(tasks).subspan(i, std::min(batch, tasks.size() - i)));

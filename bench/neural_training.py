@@ -10,6 +10,7 @@ from terms import SETS, invented_word, read_terms, translate
 from translation import TECHDOCS
 
 MULTI30K_MINUTES = 8
+PUBLISHED_UPDATES = 24000
 INVENTED_MINUTES = 20
 TUNING_MINUTES = 15
 # Masculine, feminine and neuter.
@@ -37,6 +38,17 @@ def neural_multi30k(bench: Bench) -> None:
     outputs, _ = translate(bench, model, Path(f"{test}.en"))
     scores = resampled_bleu(outputs, read_lines(Path(f"{test}.de")))
     row(f"Multi30k English to German, {MULTI30K_MINUTES} minutes: BLEU", "Termwise", with_interval(scores))
+
+
+def published_multi30k(bench: Bench) -> None:
+    """As Wu et al. (2021) measure it: trained on lower-cased text, without a glossary, and with a beam of 5."""
+    for name in (f"{part}.{language}" for part in ("train", "dev", "test") for language in ("en", "de")):
+        write_lines(bench.work / name, (line.lower() for line in read_lines(bench.data / "en-de-multi30k" / name)))
+    options = ["--annotation", "BASE", "--preset", "tiny", "--dropout", 0.3, "--updates", PUBLISHED_UPDATES]
+    model = bench.train_neural("published", bench.work / "train", *EN_DE, "--dev", bench.work / "dev", *options)
+    outputs, _ = translate(bench, model, bench.work / "test.en", "--beam", 5)
+    scores = resampled_bleu(outputs, read_lines(bench.work / "test.de"))
+    row(f"Multi30k English to German, {PUBLISHED_UPDATES} updates: BLEU", "Termwise", with_interval(scores))
 
 
 def invented_name(source: str) -> str:

@@ -5,7 +5,7 @@
 function(termwise_layer name)
   cmake_parse_arguments(LAYER "" "" "USES;LINKS" ${ARGN})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/${name}/*.cc)
-  list(FILTER sources EXCLUDE REGEX "/(main|neural/torch/.*)\\.cc$")
+  list(FILTER sources EXCLUDE REGEX "/(main|mpi/plug_in|neural/torch/.*)\\.cc$")
   add_library(termwise_${name} STATIC ${sources})
   set(root ${PROJECT_BINARY_DIR}/layers/${name})
   file(MAKE_DIRECTORY ${root})

@@ -13,8 +13,11 @@ set_target_properties(termwise_library PROPERTIES
   OUTPUT_NAME termwise EXPORT_NAME termwise LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 install(TARGETS termwise DESTINATION bin)
-if(TERMWISE_TRAINING)
-  install(TARGETS termwise-train DESTINATION bin)
+if(TERMWISE_MPI)
+  install(TARGETS termwise-mpi DESTINATION lib)
+endif()
+if(TERMWISE_TORCH)
+  install(TARGETS termwise-torch DESTINATION bin)
 endif()
 install(TARGETS termwise_library EXPORT termwise-targets DESTINATION lib)
 install(DIRECTORY include/termwise DESTINATION include)

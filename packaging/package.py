@@ -22,7 +22,7 @@ def copy_build(prefix: Path) -> list[Path]:
 
 
 def install(prefix: Path) -> None:
-    """termwise-train still loads LibTorch from the checkout."""
+    """termwise-torch and termwise-mpi.so still load LibTorch and MPI from the checkout."""
     binaries = copy_build(prefix)
     libraries = libraries_of(binaries)
     copy_libraries(libraries, prefix / "lib" / "termwise")
@@ -58,7 +58,9 @@ def fill_package(package: Path, licences: Path) -> None:
     make_private(copy_libraries(libraries, package / "lib"), binaries)
     # The trainer is a process of its own, which shares these with the LibTorch of the extra.
     copy_libraries({name: libraries[name] for name in (RUNTIME, UNWINDER, "libhwy.so.1")}, package / "lib" / "train")
-    search_in(package / "bin" / "termwise-train", package / "lib" / "train", package.parent / "torch" / "lib")
+    # It then loads the system's Open MPI, which alone can match the system's mpirun.
+    search_in(package / "lib" / "termwise-mpi.so", package / "lib" / "train")
+    search_in(package / "bin" / "termwise-torch", package / "lib" / "train", package.parent / "torch" / "lib")
 
 
 def describe(folder: Path, version: str) -> None:

@@ -9,6 +9,12 @@ if(TERMWISE_RACES)
                               COMPILE_OPTIONS -fno-sanitize=thread)
 endif()
 
+termwise_layer(mpi USES base)
+target_link_libraries(termwise_mpi PUBLIC ${CMAKE_DL_LIBS})
+if(TERMWISE_MPI)
+  add_subdirectory(mpi)
+endif()
+
 termwise_layer(text USES base LINKS ICU::uc ICU::i18n)
 file(GLOB language_tables CONFIGURE_DEPENDS text/languages/*.txt)
 termwise_embed(${CMAKE_CURRENT_BINARY_DIR}/language_tables.inc ${language_tables})
@@ -26,13 +32,13 @@ termwise_layer(hiero USES align korean metrics)
 termwise_layer(cdec USES hiero)
 termwise_layer(hub USES text LINKS CURL::libcurl OpenSSL::Crypto)
 
-termwise_layer(neural USES glossary korean
+termwise_layer(neural USES glossary korean mpi
                LINKS hwy::hwy LibArchive::LibArchive nlohmann_json::nlohmann_json ${SENTENCEPIECE_LIBRARY}
                      ${SENTENCEPIECE_TRAINER})
 # The kernels need vectors of a known size, and gain nothing from the instruction sets left out here.
 target_compile_definitions(termwise_neural PRIVATE
   "HWY_DISABLED_TARGETS=(HWY_AVX10_2|HWY_AVX3_SPR|HWY_AVX3_ZEN4|HWY_SSE4|HWY_SSSE3|HWY_ALL_SVE|HWY_RVV)")
-if(TERMWISE_TRAINING)
+if(TERMWISE_TORCH)
   add_subdirectory(neural/torch)
 endif()
 

@@ -17,8 +17,10 @@ struct ModelOptions {
   // Language codes. They are checked against the model, and choose among its languages if it has several.
   std::string from;
   std::string to;
-  // What a neural checkpoint is converted to. kFloat32 is the slow reference.
+  // What a neural checkpoint is converted to. kFloat32 is the slow reference. A GPU takes kInt8 as bfloat16.
   Precision precision = Precision::kInt8;
+  // Where a neural model runs: "cpu", "cuda" or "cuda:N".
+  std::string device = "cpu";
   // Told how much of a download or a conversion is done, from 0 to 1.
   std::function<void(const std::string& stage, double share)> on_progress = [](const std::string&, double) {};
 };

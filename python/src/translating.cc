@@ -105,10 +105,10 @@ std::vector<Translation> translate_document(const Translator& translator, const 
   return without_ranges(std::move(file.translations));
 }
 
-void open(Translator* self, const std::optional<Path>& model, Text from, Text to, Text precision,
+void open(Translator* self, const std::optional<Path>& model, Text from, Text to, Text precision, Text device,
           OnProgress on_progress) {
   Job job(std::move(on_progress));
-  ModelOptions options{from, to, parse_choice<Precision>(precision, "precision")};
+  ModelOptions options{from, to, parse_choice<Precision>(precision, "precision"), device};
   job.follow(options);
   std::shared_ptr<const Translator> opened;
   job.run([&] { opened = std::make_shared<const Translator>(model.value_or(""), options); });
@@ -131,7 +131,7 @@ void bind_translating(nb::module_& module) {
   nb::class_<Translator> type(module, "Translator",
                               "A model. Several threads may use it at once, and are then batched together.");
   type.def("__init__", open, "model"_a = nb::none(), nb::kw_only(), "source_lang"_a = "",
-           "target_lang"_a = "", "precision"_a = "int8", "on_progress"_a = nb::none(),
+           "target_lang"_a = "", "precision"_a = "int8", "device"_a = "cpu", "on_progress"_a = nb::none(),
            "Opens a folder or a Hugging Face name; without either, OPUS-MT for the two languages.")
       .def_prop_ro("source_lang", &Translator::from)
       .def_prop_ro("target_lang", &Translator::to)

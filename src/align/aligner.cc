@@ -77,11 +77,41 @@ Rows<Link> align_folded(const Text& source, const Text& target, const Options& o
   return {};
 }
 
+// With only their own words, and without case.
+Text folded(const Text& text, size_t begin, size_t end) {
+  Text result;
+  std::vector<std::optional<WordId>> new_ids(text.vocabulary.size());
+  std::vector<WordId> ids;
+  for (size_t s = begin; s < end; ++s) {
+    ids.clear();
+    for (const WordId word : text.sentences[s]) {
+      std::optional<WordId>& id = new_ids[word];
+      if (!id) id = result.vocabulary.add(fold(text.vocabulary[word]));
+      ids.push_back(*id);
+    }
+    result.sentences.add(ids);
+  }
+  return result;
+}
+
 }  // namespace
 
 Rows<Link> align(const Text& source, const Text& target, const Options& options, const Progress& progress) {
-  const auto caseless = [](const std::string& word) { return fold(word); };
-  return align_folded(source.mapped(caseless), target.mapped(caseless), options, progress);
+  const auto cells_of = [&](size_t s) { return source.sentences[s].size() * target.sentences[s].size(); };
+  const size_t pairs = source.sentences.size();
+  size_t total = 0;
+  for (size_t s = 0; s < pairs; ++s) total += cells_of(s);
+  const size_t parts = total / options.most_cells + 1;
+  Rows<Link> links;
+  for (size_t part = 0, cells = 0; part < parts; ++part) {
+    const size_t begin = links.size();
+    size_t end = begin;
+    while (end < pairs && (cells < total / parts * (part + 1) || part + 1 == parts)) cells += cells_of(end++);
+    const Rows<Link> own = align_folded(folded(source, begin, end), folded(target, begin, end), options,
+                                        part_of(progress, 1.0 * part / parts, (part + 1.0) / parts));
+    for (size_t s = 0; s < own.size(); ++s) links.add(own[s]);
+  }
+  return links;
 }
 
 }  // namespace termwise::align

@@ -19,6 +19,9 @@ struct Options {
   // For the two samplers. No sweeps gives the alignment that they start from.
   std::optional<int> sweeps;
   uint64_t seed = 1;
+  // Memory grows with the sum over the pairs of source length times target length. A text with more of these
+  // cells is aligned in equal parts, each by itself.
+  size_t most_cells = size_t{1} << 29;
 };
 
 // The links of each pair, whatever the words' case. The result does not depend on the number of threads.

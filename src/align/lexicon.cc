@@ -3,7 +3,6 @@
 #include <cmath>
 #include <utility>
 
-#include "base/fail.h"
 #include "base/parallel.h"
 
 namespace termwise::align {
@@ -13,7 +12,6 @@ namespace {
 constexpr float kLeastCount = 1e-4F;
 constexpr float kLeastProbability = 1e-9F;
 constexpr size_t kWordsPerTask = 16;
-constexpr size_t kMostCells = size_t{1} << 32;
 
 // exp(digamma(x)), by the recurrence and the asymptotic series.
 float exp_digamma(float x) {
@@ -33,12 +31,6 @@ void note(Counts& counts, size_t pair, float forward, float backward) {
 Lexicon::Lexicon(const Text& source, const Text& target) : source_(source), target_(target), first_cell_{0} {
   for (size_t s = 0; s < source.sentences.size(); ++s) {
     first_cell_.push_back(first_cell_.back() + source.sentences[s].size() * target.sentences[s].size());
-  }
-  if (first_cell_.back() >= kMostCells) {
-    fail(
-        "the corpus is too large to align: its sentence lengths multiply out to {} word pairs, and the limit "
-        "is {}",
-        first_cell_.back(), kMostCells);
   }
   number_pairs();
   first_unlinked_[kBackward] = target_of_pair_.size();

@@ -24,7 +24,7 @@ struct Counts {
 
 class Lexicon {
  public:
-  // Starts uniform. Both texts must outlive it.
+  // Starts uniform. Both texts must outlive it, and have fewer than 2^32 cells.
   Lexicon(const Text& source, const Text& target);
 
   // Fills both trellises with the translation probabilities of a sentence pair.

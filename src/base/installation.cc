@@ -3,6 +3,8 @@
 #include <dlfcn.h>
 #include <link.h>
 
+#include <cstdlib>
+
 #include "base/fail.h"
 
 namespace termwise {
@@ -31,6 +33,11 @@ Path installed_data(const Path& name) {
   if (!std::filesystem::exists(path))
     fail("{}: this part of Termwise is missing; build or install it again", (own / name).string());
   return path;
+}
+
+std::string variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? value : "";
 }
 
 }  // namespace termwise

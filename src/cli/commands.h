@@ -28,6 +28,7 @@ struct TranslateArguments {
   Path output = "-";
   Path model;
   Precision precision = Precision::kInt8;
+  std::string device = "cpu";
   GlossaryArguments glossary;
   std::vector<Path> memories;
   std::optional<Path> report;

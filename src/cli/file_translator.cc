@@ -13,17 +13,8 @@ constexpr size_t kBatchLines = 1000;
 }  // namespace
 
 FileTranslator::FileTranslator(const TranslateArguments& arguments, uint64_t total_bytes)
-    : arguments_(arguments),
-      translator_(open_translator(arguments)),
-      from_(arguments.glossary.options.from.empty() ? translator_.from() : arguments.glossary.options.from),
-      to_(arguments.glossary.options.to.empty() ? translator_.to() : arguments.glossary.options.to),
-      glossary_(load_glossary(arguments.glossary, from_, to_)),
-      options_(arguments.options),
-      total_bytes_(static_cast<double>(total_bytes)) {
-  options_.memory =
-      Memory::read(arguments.memories, from_, to_, {.encoding = arguments.glossary.options.tables.encoding});
-  for (const std::string& note : options_.memory.notes()) say(note);
-  if (arguments.report) report_.emplace(*arguments.report, from_, to_);
+    : arguments_(arguments), translator_(arguments), total_bytes_(static_cast<double>(total_bytes)) {
+  if (arguments.report) report_.emplace(*arguments.report, translator_.from(), translator_.to());
 }
 
 void FileTranslator::add(const FileJob& job) {
@@ -33,16 +24,16 @@ void FileTranslator::add(const FileJob& job) {
   const size_t size = bytes.size();
   waiting_.push_back({job, size,
                       Document(std::move(bytes), reader.name(), *job.format,
-                               {from_, to_, arguments_.redo_drafts, !arguments_.memories.empty()})});
+                               {translator_.from(), translator_.to(), arguments_.redo_drafts,
+                                !arguments_.memories.empty()})});
 }
 
 void FileTranslator::add_text(const FileJob& job) {
   SourceReader reader(job.input, arguments_.glossary.terms);
   OutputFile output(job.output);
   size_t done = 0;
-  for (std::vector<Line> lines; !(lines = reader.next_batch()).empty();) {
-    for (auto line = lines.begin();
-         const Translation& translation : translator_.translate(lines, glossary_, options_)) {
+  for (std::vector<Line> lines; !(lines = reader.next_batch(translator_.ranks())).empty();) {
+    for (auto line = lines.begin(); const Translation& translation : translator_.translate(lines)) {
       if (arguments_.list_candidates) {
         for (const Candidate& candidate : translation.candidates)
           output.write(cdec::format_hypothesis(
@@ -61,10 +52,11 @@ void FileTranslator::add_text(const FileJob& job) {
 }
 
 void FileTranslator::flush(bool now) {
+  const size_t most = kBatchLines * translator_.ranks();
   size_t count = 0;
   size_t bytes = 0;
   for (const Waiting& file : waiting_) count += file.document.lines().size(), bytes += file.bytes;
-  if (!now && count < kBatchLines && bytes < Document::kLargest / 8) return;
+  if (!now && count < most && bytes < Document::kLargest / 8) return;
   std::vector<Line> lines;
   for (const Waiting& file : waiting_)
     lines.insert(lines.end(), file.document.lines().begin(), file.document.lines().end());
@@ -72,8 +64,8 @@ void FileTranslator::flush(bool now) {
   advance(count == 0 ? static_cast<double>(bytes) : 0);
   while (translations.size() < count) {
     const auto batch =
-        std::span(lines).subspan(translations.size(), std::min(kBatchLines, count - translations.size()));
-    std::ranges::move(translator_.translate(batch, glossary_, options_), std::back_inserter(translations));
+        std::span(lines).subspan(translations.size(), std::min(most, count - translations.size()));
+    std::ranges::move(translator_.translate(batch), std::back_inserter(translations));
     advance(1.0 * bytes * batch.size() / count);
   }
   for (size_t first = 0; auto& [job, size, document] : std::exchange(waiting_, {})) {
@@ -105,7 +97,7 @@ void FileTranslator::finish() {
     say(fmt::format("{} of the given terms are not in their lines; --report lists them", absent_));
   if (forbidden_ > 0)
     say(fmt::format("the translation holds {} forbidden terms; --report lists them", forbidden_));
-  if (options_.memory.index() != nullptr) {
+  if (translator_.has_memory()) {
     say(fmt::format("{} segments came from the memory, and {} in part; for {} it broke the glossary",
                     memory_uses_[1], memory_uses_[2], memory_uses_[3]));
   }

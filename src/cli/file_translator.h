@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/inputs.h"
+#include "cli/shared_translator.h"
 #include "pipeline/report.h"
 
 namespace termwise::cli {
@@ -38,11 +39,7 @@ class FileTranslator {
   void advance(double bytes);
 
   const TranslateArguments& arguments_;
-  Translator translator_;
-  std::string from_;
-  std::string to_;
-  Glossary glossary_;
-  TranslateOptions options_;
+  SharedTranslator translator_;
   std::optional<Report> report_;
   std::vector<Waiting> waiting_;
   double total_bytes_;

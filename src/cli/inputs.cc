@@ -10,7 +10,7 @@ constexpr size_t kBatchLines = 2000;
 
 ModelOptions model_options(const TranslateArguments& arguments, ProgressBar& bar) {
   const GlossaryOptions& languages = arguments.glossary.options;
-  return {languages.from, languages.to, arguments.precision,
+  return {languages.from, languages.to, arguments.precision, arguments.device,
           [&bar](const std::string& stage, double share) { bar.show(stage, share); }};
 }
 
@@ -21,10 +21,14 @@ Translator open_translator(const TranslateArguments& arguments) {
   return translator;
 }
 
-Glossary load_glossary(GlossaryArguments arguments, const std::string& from, const std::string& to) {
+Glossary read_glossary(GlossaryArguments arguments, const std::string& from, const std::string& to) {
   if (arguments.options.from.empty()) arguments.options.from = from;
   if (arguments.options.to.empty()) arguments.options.to = to;
-  Glossary glossary = Glossary::read(arguments.files, arguments.options);
+  return Glossary::read(arguments.files, arguments.options);
+}
+
+Glossary load_glossary(const GlossaryArguments& arguments, const std::string& from, const std::string& to) {
+  Glossary glossary = read_glossary(arguments, from, to);
   for (const std::string& note : glossary.notes()) say(note);
   return glossary;
 }
@@ -40,9 +44,9 @@ SourceReader::SourceReader(const Path& text, const std::optional<Path>& terms) :
   if (terms) terms_.emplace(*terms);
 }
 
-std::vector<Line> SourceReader::next_batch() {
+std::vector<Line> SourceReader::next_batch(size_t ranks) {
   std::vector<Line> lines;
-  for (std::string& text : text_.next_batch(kBatchLines)) lines.push_back({std::move(text), {}});
+  for (std::string& text : text_.next_batch(kBatchLines * ranks)) lines.push_back({std::move(text), {}});
   if (!terms_) return lines;
   for (Line& line : lines) {
     if (const auto terms = terms_->next()) line.terms = parse_term_line(*terms, terms_->place());

@@ -11,8 +11,11 @@ namespace termwise::cli {
 ModelOptions model_options(const TranslateArguments& arguments, ProgressBar& bar);
 Translator open_translator(const TranslateArguments& arguments);
 
-// Prints the glossary's notes. `from` and `to` stand for the languages that the arguments do not give.
-Glossary load_glossary(GlossaryArguments arguments, const std::string& from = "", const std::string& to = "");
+// `from` and `to` stand for the languages that the arguments do not give.
+Glossary read_glossary(GlossaryArguments arguments, const std::string& from, const std::string& to);
+// The same, and prints the glossary's notes.
+Glossary load_glossary(const GlossaryArguments& arguments, const std::string& from = "",
+                       const std::string& to = "");
 
 std::vector<Path> files_of(const GlossaryArguments& arguments);
 
@@ -20,8 +23,8 @@ class SourceReader {
  public:
   SourceReader(const Path& text, const std::optional<Path>& terms);
 
-  // Empty at the end.
-  std::vector<Line> next_batch();
+  // Enough for so many ranks. Empty at the end.
+  std::vector<Line> next_batch(size_t ranks = 1);
 
  private:
   LineReader text_;

@@ -2,12 +2,14 @@
 #include <CLI/CLI.hpp>
 #include <csignal>
 #include <map>
+#include <thread>
 
 #include "base/parallel.h"
 #include "cli/commands.h"
 #include "cli/completion.h"
 #include "cli/console.h"
 #include "lm/ngram.h"
+#include "mpi/launch.h"
 #include "termwise/choices.h"
 #include "text/encoding.h"
 
@@ -61,7 +63,12 @@ class CommandLine {
     CLI::App& sub = *parent.add_subcommand(name, purpose);
     sub.add_option("--threads", threads_, "Threads to use (default: one for each core)")
         ->check(CLI::Range(1, 4096));
-    sub.callback([this, work] { with_threads(threads_, work); });
+    sub.callback([this, work] {
+      // The ranks on one machine divide its cores.
+      if (const int ranks = mpi::Launch::read().local_size; threads_ == 0 && ranks > 1)
+        threads_ = std::max<int>(std::thread::hardware_concurrency() / ranks, 1);
+      with_threads(threads_, work);
+    });
     return sub;
   }
 
@@ -113,12 +120,14 @@ class CommandLine {
                    "Terms for each line: source, target, source, target..., with tabs between");
   }
 
-  static void add_search(CLI::App& sub, int& beam, Precision& precision) {
+  static void add_search(CLI::App& sub, int& beam, Precision& precision, std::string& device) {
     sub.add_option("--beam", beam,
                    "Width of the search (default: 4 if neural, 6 for the paper preset, 30 if statistical)")
         ->check(CLI::PositiveNumber);
-    add_named(sub, "--precision", precision, "For a neural model (default: int8)");
-    sub.add_option("--device", "Where a neural model runs")->check(CLI::IsMember({"cpu"}));
+    add_named(sub, "--precision", precision,
+              "For a neural model (default: int8, which a GPU takes as bfloat16)");
+    sub.add_option("--device", device, "Where a neural model runs: cpu, cuda or cuda:N")
+        ->capture_default_str();
   }
 
   void add_train() {
@@ -165,7 +174,7 @@ class CommandLine {
                  "Multiply matrices in 32 bits instead of 16");
     sub.add_option("--updates", train_.updates, "Most updates of a neural model (default: by the corpus)");
     sub.add_option("--batch-tokens", train_.batch_tokens,
-                   "Pieces of source and target in a batch (default: by the preset)");
+                   "Pieces of source and target in a batch, on all ranks together (default: by the preset)");
     sub.add_option("--learning-rate", train_.learning_rate, "Highest learning rate (default: by the preset)");
     sub.add_option("--dropout", train_.dropout,
                    "Share of activations dropped (default: by the corpus and the time)");
@@ -201,7 +210,7 @@ class CommandLine {
     sub.get_option("--format")->each([this](const std::string&) { translate_.has_format = true; });
     sub.add_flag("--redo-drafts", translate_.redo_drafts,
                  "In XLIFF and PO, also replace translations that wait for review");
-    add_search(sub, translate_.options.beam, translate_.precision);
+    add_search(sub, translate_.options.beam, translate_.precision, translate_.device);
     sub.add_option("--length-penalty", translate_.options.length_penalty,
                    "For a neural model: more favours longer translations")
         ->capture_default_str();
@@ -239,7 +248,7 @@ class CommandLine {
     sub.add_option(
         "--store", options.store,
         "SQLite file for clients' glossaries (default: ~/.local/share/termwise/glossaries.sqlite)");
-    add_search(sub, options.beam, options.precision);
+    add_search(sub, options.beam, options.precision, options.device);
   }
 
   void add_completion() {

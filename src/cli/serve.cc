@@ -1,4 +1,5 @@
 #include "base/fail.h"
+#include "base/installation.h"
 #include "base/strings.h"
 #include "cli/commands.h"
 #include "cli/console.h"
@@ -14,11 +15,6 @@ server::ForPair parse_for_pair(const std::string& argument) {
   const std::vector<std::string_view> codes = split(std::string_view(argument).substr(0, sign), ":");
   if (codes.size() != 2 || !Language::parse(codes[0]) || !Language::parse(codes[1])) return {argument};
   return {argument.substr(std::min(sign + 1, argument.size())), std::string(codes[0]), std::string(codes[1])};
-}
-
-std::string variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
 }
 
 Path default_store() {

@@ -3,6 +3,7 @@
 #include "base/fail.h"
 #include "base/strings.h"
 #include "cli/file_translator.h"
+#include "neural/device/worker.h"
 #include "text/unicode.h"
 
 namespace termwise::cli {
@@ -133,6 +134,8 @@ void translate_folder(const TranslateArguments& arguments) {
       ++translated;
     } catch (const UsageError&) {
       throw;
+    } catch (const neural::DeviceError&) {
+      throw;
     } catch (const Error& error) {
       translator.bar.note(error.what());
       ++failed;
@@ -147,6 +150,7 @@ void translate_folder(const TranslateArguments& arguments) {
 }  // namespace
 
 void run_translate(const TranslateArguments& arguments) {
+  if (mpi::Launch::read().rank > 0) return SharedTranslator(arguments).follow();
   arguments.input != "-" && fs::is_directory(arguments.input) ? translate_folder(arguments)
                                                               : translate_file(arguments);
 }

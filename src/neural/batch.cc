@@ -16,7 +16,7 @@ size_t Batch::rows() const {
 
 size_t Batch::source_pieces() const {
   size_t pieces = 0;
-  for (const Running& sentence : running_) pieces += sentence.encoding.positions.size();
+  for (const Running& sentence : running_) pieces += sentence.task->source.pieces.size();
   return pieces;
 }
 
@@ -28,7 +28,7 @@ void Batch::add(std::span<const Sentence> sentences) {
   std::vector<const Source*> sources;
   for (const Sentence& sentence : sentences) sources.push_back(&sentence.task->source);
   std::list<Running> added;
-  for (size_t i = 0; Encoding& encoding : transformer_.encode(sources)) {
+  for (size_t i = 0; Encoding& encoding : stepper_->encode(sources)) {
     Running& sentence = added.emplace_back(sentences[i++], std::move(encoding));
     sentence.frontier.add(nullptr, shape_.start);
     for (const Goal& goal : sentence.task->goals)
@@ -39,16 +39,19 @@ void Batch::add(std::span<const Sentence> sentences) {
 
 std::vector<Batch::Sentence> Batch::step() {
   if (running_.empty()) return {};
-  std::vector<Transformer::Row> rows;
+  std::vector<Stepper::Row> rows;
   for (const Running& sentence : running_) {
     const Task& task = *sentence.task;
     const bool wants_looks = task.wants_links || !task.goals.back().demands.empty();
+    if (stepper_->must_be_asked()) {
+      for (const Beam& beam : sentence.beams) beam.ask(sentence.frontier);
+    }
     // One more, in case one is the end.
     for (const auto& prefix : sentence.frontier.prefixes())
       rows.push_back(
           {&sentence.encoding, prefix.get(), task.goals[0].beam + 1, wants_looks, task.wants_links});
   }
-  const Predictions& predictions = transformer_.step(rows);
+  const Predictions& predictions = stepper_->step(rows);
   for (size_t first = 0; Running& sentence : running_) {
     const Frontier now = std::exchange(sentence.frontier, {});
     for (Beam& beam : sentence.beams) beam.advance(predictions, first, now, sentence.frontier);

@@ -4,7 +4,7 @@
 #include <list>
 
 #include "neural/beam.h"
-#include "neural/transformer.h"
+#include "neural/stepper.h"
 
 namespace termwise::neural {
 
@@ -20,8 +20,8 @@ class Batch {
   using Test = std::function<bool(const Sentence&)>;
 
   // Both must outlive it.
-  Batch(const Weights& weights, const Subwords& subwords)
-      : shape_(weights.shape), subwords_(subwords), transformer_(weights) {}
+  Batch(const Runtime& runtime, const Subwords& subwords)
+      : shape_(runtime.shape), subwords_(subwords), stepper_(runtime.make_stepper()) {}
 
   size_t rows() const;
   size_t source_pieces() const;
@@ -41,7 +41,7 @@ class Batch {
 
   const Architecture& shape_;
   const Subwords& subwords_;
-  Transformer transformer_;
+  std::unique_ptr<Stepper> stepper_;
   std::list<Running> running_;
 };
 

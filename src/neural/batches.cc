@@ -10,21 +10,12 @@
 namespace termwise::neural {
 namespace {
 
-// Enough rows that the weights come from memory faster than they are used, and few enough that the
-// activations stay in the cache.
-constexpr size_t kDecoderRows = 66;
-constexpr size_t kEncoderRows = 96;
-// For calls that have no sentence running, so that they need not wait for another call's to end.
-constexpr size_t kSpareRows = 32;
-// Bounds the memory for keys and values.
-constexpr size_t kSourcePieces = 3000;
-constexpr size_t kFewSentences = 8;
 // By Kind. A short call waits for the end of a turn, and then often ends within its own.
 constexpr std::array kTurns = {std::chrono::milliseconds(150), std::chrono::milliseconds(30)};
 
-// A thread without a batch helps the others with their products, and then the weights are read just once.
-size_t batches_for(size_t sentences) {
-  return std::min<size_t>(thread_count(), (sentences + kFewSentences - 1) / kFewSentences);
+size_t batches_for(size_t sentences, const Runtime& runtime) {
+  return std::min({static_cast<size_t>(thread_count()), runtime.most_batches,
+                   (sentences + runtime.few_sentences - 1) / runtime.few_sentences});
 }
 
 }  // namespace
@@ -56,8 +47,8 @@ class Batches::Group {
  public:
   using Call = Batch::Owner;
 
-  Group(const Weights& weights, const Subwords& subwords, Cores& cores)
-      : weights_(weights), subwords_(subwords), cores_(cores) {}
+  Group(const Runtime& runtime, const Subwords& subwords, Cores& cores)
+      : runtime_(runtime), subwords_(subwords), cores_(cores) {}
 
   // Other threads point into the call until it is done, so this cannot be left early.
   void run(Call& call) noexcept;
@@ -72,7 +63,7 @@ class Batches::Group {
   void advance(Batch& batch, Lock& lock);
   bool drive(Call& call, Lock& lock);
 
-  const Weights& weights_;
+  const Runtime& runtime_;
   const Subwords& subwords_;
   Cores& cores_;
   std::mutex mutex_;
@@ -85,14 +76,14 @@ class Batches::Group {
 size_t Batches::Group::wanted_batches() const {
   size_t sentences = 0;
   for (const Call* call : calls_) sentences += call->size;
-  return batches_for(sentences);
+  return batches_for(sentences, runtime_);
 }
 
 std::unique_ptr<Batch> Batches::Group::claim(const Call& call) {
   auto found = std::ranges::find_if(parked_, [&](const auto& batch) { return batch->holds(call); });
   if (found == parked_.end()) {
     if (call.waiting.empty() || driven_ >= wanted_batches()) return nullptr;
-    if (parked_.empty()) return std::make_unique<Batch>(weights_, subwords_);
+    if (parked_.empty()) return std::make_unique<Batch>(runtime_, subwords_);
     found = std::ranges::max_element(parked_, {}, [](const auto& batch) { return batch->rows(); });
   }
   std::unique_ptr<Batch> batch = std::move(*found);
@@ -108,14 +99,16 @@ std::vector<Batch::Sentence> Batches::Group::take(const Batch& batch) {
     if (call->is_done()) call->changed.notify_one();
     waiting += call->waiting.size();
   }
-  if (waiting == 0 || batch.rows() >= kDecoderRows + kSpareRows) return {};
-  const bool is_full = batch.rows() >= kDecoderRows || batch.source_pieces() >= kSourcePieces;
+  // Some rows are spare, so that a call with no sentence running need not wait for another call's to end.
+  if (waiting == 0 || batch.rows() >= runtime_.decoder_rows * 3 / 2) return {};
+  const bool is_full =
+      batch.rows() >= runtime_.decoder_rows || batch.source_pieces() >= runtime_.source_pieces;
   const auto may_join = [&](const Call* call) {
     return !call->waiting.empty() && (!is_full || call->running == 0);
   };
   const size_t batches = wanted_batches();
   std::vector<Batch::Sentence> taken;
-  for (size_t pieces = 0; taken.size() * batches < waiting && pieces < kEncoderRows;) {
+  for (size_t pieces = 0; taken.size() * batches < waiting && pieces < runtime_.encoder_rows;) {
     const auto call = std::ranges::find_if(calls_, may_join);
     if (call == calls_.end()) break;
     const Task& task = *taken.emplace_back((*call)->waiting.back()).task;
@@ -181,7 +174,7 @@ void Batches::Group::run(Call& call) noexcept {
   Lock lock(mutex_);
   calls_.push_front(&call);
   lock.unlock();
-  parallel_for(batches_for(call.size), [&](size_t) {
+  parallel_for(batches_for(call.size, runtime_), [&](size_t) {
     Lock own(mutex_);
     drive(call, own);
   });
@@ -193,8 +186,9 @@ void Batches::Group::run(Call& call) noexcept {
   --cores_.calls;
 }
 
-Batches::Batches(const Weights& weights, const Subwords& subwords) : cores_(std::make_unique<Cores>()) {
-  for (std::unique_ptr<Group>& group : groups_) group = std::make_unique<Group>(weights, subwords, *cores_);
+Batches::Batches(Runtime runtime, const Subwords& subwords)
+    : runtime_(std::move(runtime)), cores_(std::make_unique<Cores>()) {
+  for (std::unique_ptr<Group>& group : groups_) group = std::make_unique<Group>(runtime_, subwords, *cores_);
 }
 
 Batches::~Batches() = default;

@@ -1,5 +1,6 @@
-// Searching for many sentences at once. There is a batch for each thread, which is refilled as its sentences
-// end. Calls that run at the same time share the batches, and take turns in filling them.
+// Searching for many sentences at once. There is a batch for each thread, as far as the device gains by it,
+// which is refilled as its sentences end. Calls that run at the same time share the batches, and take turns
+// in filling them.
 #pragma once
 
 #include <array>
@@ -15,8 +16,8 @@ class Batches {
   // their own batches, and these share the cores by time.
   enum class Kind : uint8_t { kShort, kLong };
 
-  // Both must outlive it.
-  Batches(const Weights& weights, const Subwords& subwords);
+  // The subwords must outlive it.
+  Batches(Runtime runtime, const Subwords& subwords);
   ~Batches();
 
   // For each task, the result of each goal. Safe to call from several threads at once.
@@ -27,6 +28,7 @@ class Batches {
   struct Cores;
   class Group;
 
+  Runtime runtime_;
   std::unique_ptr<Cores> cores_;
   std::array<std::unique_ptr<Group>, 2> groups_;  // by Kind
 };

@@ -38,6 +38,10 @@ bool Beam::is_inside(const State& state) const {
   return state.demand != kNone && !goal_.demands[state.demand][state.node].complete;
 }
 
+bool Beam::may_start(const State& state, uint32_t demand) const {
+  return (state.met >> demand & 1) == 0 && (goal_.demands[demand].after & ~state.met) == 0;
+}
+
 double Beam::score(float log_probability) const {
   return log_probability / std::pow(static_cast<double>(length_), task_.length_penalty);
 }
@@ -94,8 +98,7 @@ void Beam::start_demands(size_t parent, const Predictions& predictions, size_t r
   const Hypothesis& from = live_[parent];
   const std::string_view last = from.pieces.empty() ? "" : subwords_.text(from.pieces.back());
   for (uint32_t d = 0; d < goal_.demands.size(); ++d) {
-    if ((from.state.met >> d & 1) != 0 || (goal_.demands[d].after & ~from.state.met) != 0) continue;
-    if (!looks_at(prefix, goal_.demands[d].source)) continue;
+    if (!may_start(from.state, d) || !looks_at(prefix, goal_.demands[d].source)) continue;
     follow(parent, d, Demand::kSpaced, predictions, row);
     if (last.empty() || last == " ") continue;
     const size_t first = candidates_.size();
@@ -194,6 +197,23 @@ void Beam::finish(const Candidate& candidate, const Frontier& now) {
     output.looks[read->length - 1] = combined_looks(read->previous->looks, read->looks_back);
   const auto place = std::ranges::upper_bound(outputs_, output.score, std::greater(), &Output::score);
   outputs_.insert(place, std::move(output));
+}
+
+void Beam::ask(const Frontier& now) const {
+  for (const Hypothesis& hypothesis : live_) {
+    const State& state = hypothesis.state;
+    Pieces& asked = now.prefixes()[hypothesis.row]->asked;
+    const auto add = [&](uint32_t demand, uint32_t node) {
+      for (const Demand::Edge& edge : goal_.demands[demand][node].edges) asked.push_back(edge.piece);
+    };
+    asked.push_back(end_);
+    if (state.demand != kNone) add(state.demand, state.node);
+    for (uint32_t d = 0; d < goal_.demands.size() && !is_inside(state); ++d) {
+      if (!may_start(state, d)) continue;
+      add(d, Demand::kSpaced);
+      add(d, Demand::kJoined);
+    }
+  }
 }
 
 void Beam::advance(const Predictions& predictions, size_t first, const Frontier& now, Frontier& next) {

@@ -49,6 +49,8 @@ class Beam {
   // The arguments must outlive it. The search starts from the first row of a frontier.
   Beam(const Task& task, const Goal& goal, PieceId end, const Subwords& subwords);
 
+  // Notes in each prefix the pieces that advance() may look up, besides the best.
+  void ask(const Frontier& now) const;
   // The predictions for `now` start at row `first`. Adds to `next` what it needs predicted; nothing once the
   // search is over.
   void advance(const Predictions& predictions, size_t first, const Frontier& now, Frontier& next);
@@ -82,6 +84,7 @@ class Beam {
   void start_demands(size_t parent, const Predictions& predictions, size_t row, const Prefix& prefix);
   bool looks_at(const Prefix& prefix, Span source) const;
   bool may_write(Hypothesis& hypothesis, PieceId piece) const;
+  bool may_start(const State& state, uint32_t demand) const;
   bool is_inside(const State& state) const;
   void select();
   void finish(const Candidate& candidate, const Frontier& now);

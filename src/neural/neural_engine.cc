@@ -4,8 +4,11 @@
 #include "base/parallel.h"
 #include "glossary/verifier.h"
 #include "korean/analyser.h"
+#include "neural/device/runtime.h"
 #include "neural/directions.h"
 #include "neural/forcing.h"
+#include "neural/parameters.h"
+#include "neural/transformer.h"
 #include "text/target_sentence.h"
 
 namespace termwise::neural {
@@ -65,7 +68,7 @@ TargetSentence join(const SourceSentence& sentence, std::span<const Job> jobs, s
 }  // namespace
 
 NeuralEngine::NeuralEngine(const Path& folder, const std::string& name, const std::string& from,
-                           const std::string& to)
+                           const std::string& to, const std::string& device, bool exact)
     : weights_(folder / kWeightsFile),
       subwords_(folder / kSubwordsFile),
       direction_(choose_direction(subwords_, name, from, to)),
@@ -76,7 +79,10 @@ NeuralEngine::NeuralEngine(const Path& folder, const std::string& name, const st
               *languages_,
               direction_.prompt,
               std::min<size_t>(kLongestPart, weights_.get().shape.longest / 2)},
-      batches_(weights_.get(), subwords_) {}
+      batches_(device == "cpu" ? cpu_runtime(weights_.get())
+                               : device_runtime(device, folder / kParametersFile,
+                                                subwords_.writable(weights_.get().shape), exact),
+               subwords_) {}
 
 std::pair<Source, Pieces> NeuralEngine::translate_unaided(const SourceSentence& sentence) const {
   std::vector<Part> parts = cut_into_parts(sentence, reader_);

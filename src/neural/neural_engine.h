@@ -8,8 +8,10 @@ namespace termwise::neural {
 
 class NeuralEngine final : public Engine {
  public:
-  // `from` and `to` may be empty where the model knows them. `name` is for messages.
-  NeuralEngine(const Path& folder, const std::string& name, const std::string& from, const std::string& to);
+  // `from` and `to` may be empty where the model knows them. `name` is for messages. On another device than
+  // the CPU, the folder must have a kParametersFile.
+  NeuralEngine(const Path& folder, const std::string& name, const std::string& from, const std::string& to,
+               const std::string& device = "cpu", bool exact = false);
 
   const std::shared_ptr<const LanguagePair>& languages() const { return languages_; }
   bool reads_terms() const override { return weights_.get().shape.annotation.shows_terms(); }

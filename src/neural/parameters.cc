@@ -29,12 +29,18 @@ Dense nearness(const Region& region, bool both_ways) {
 Parameters::Parameters(const Architecture& architecture)
     : shape(architecture), layout(architecture), matrices_(layout.regions.size()) {}
 
+MappedParameters::MappedParameters(const Path& path) : file_(path, kFormat) {
+  const std::span<const Architecture> architecture = file_.next<Architecture>();
+  if (architecture.size() != 1) file_.fail_damaged();
+  shape = architecture[0];
+  values = file_.next<float>();
+  if (values.size() != Layout(shape).size) file_.fail_damaged();
+}
+
 Parameters::Parameters(const Path& path) {
-  ArrayReader file(path, kFormat);
-  const std::span<const Architecture> architecture = file.next<Architecture>();
-  if (architecture.size() != 1) file.fail_damaged();
-  *this = Parameters(architecture[0]);
-  if (!assign(file.next<float>())) file.fail_damaged();
+  const MappedParameters mapped(path);
+  *this = Parameters(mapped.shape);
+  assign(mapped.values);
 }
 
 void Parameters::complete() {

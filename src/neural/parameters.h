@@ -9,6 +9,16 @@ namespace termwise::neural {
 
 constexpr std::string_view kParametersFile = "parameters.bin";
 
+class MappedParameters {
+  ArrayReader file_;
+
+ public:
+  explicit MappedParameters(const Path& path);
+
+  Architecture shape;
+  std::span<const float> values;  // as Layout orders them
+};
+
 class Parameters {
  public:
   Parameters() = default;

@@ -2,19 +2,50 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <utility>
 
 #include "neural/activations.h"
 #include "neural/weights.h"
 
 namespace termwise::neural {
 
+// The places for keys and values on a device.
+struct DeviceSlots {
+  uint32_t used = 0;
+  std::vector<uint32_t> free;
+};
+
+class DeviceSlot {
+ public:
+  explicit DeviceSlot(DeviceSlots& slots)
+      : slots_(&slots), index_(slots.free.empty() ? slots.used++ : slots.free.back()) {
+    if (!slots.free.empty()) slots.free.pop_back();
+  }
+  DeviceSlot(DeviceSlot&& other) noexcept
+      : slots_(std::exchange(other.slots_, nullptr)), index_(other.index_) {}
+  DeviceSlot& operator=(DeviceSlot&&) = delete;
+  ~DeviceSlot() {
+    if (slots_ != nullptr) slots_->free.push_back(index_);
+  }
+
+  uint32_t index() const { return index_; }
+
+ private:
+  DeviceSlots* slots_;
+  uint32_t index_;
+};
+
 // The start of a translation. Translations that start alike share their prefixes, and with them the keys
 // and values, so nothing is copied when the beam is reordered.
 struct Prefix {
   std::shared_ptr<const Prefix> previous;
   PieceId piece = 0;
-  size_t length = 0;   // not counting the start piece
-  Buffer<float> kept;  // [layer][key and value], filled by the model's step
+  size_t length = 0;               // not counting the start piece
+  Buffer<float> kept;              // [layer][key and value], filled by the model's step on a CPU
+  std::optional<DeviceSlot> slot;  // the same on another device
+  // The pieces whose probabilities may be needed, if the step must know that beforehand.
+  std::vector<PieceId> asked;
   // How much the step looked at each source piece, in some unit; filled only if it is asked for.
   std::vector<float> looks;
   // The same in the early layers, which look for the piece just read rather than the next (Chen et al.,

@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "neural/plain/protocol.h"
+
 namespace termwise::neural {
-namespace {
-constexpr size_t kEarlyLayers = 2;
-}
 
 void Transformer::embed(PieceId piece, size_t position, std::span<float> out) const {
   weights_.table.read(piece, weights_.shape.embedding_scale, out);
@@ -118,8 +117,7 @@ const OutputLayer& Transformer::step(std::span<const Row> rows) {
   const size_t size = heads_.kept_size();
   states_.resize(rows.size(), weights_.padded_width());
   positions_.clear();
-  // The last but one follows the words best (Garg et al., 2019).
-  const size_t aligning_layer = std::max<size_t>(layers.size(), 2) - 2;
+  const size_t aligning = aligning_layer(layers.size());
   std::vector<size_t> firsts;
   std::vector<size_t> wanted;
   for (size_t row = 0; row < rows.size(); ++row) {
@@ -148,8 +146,8 @@ const OutputLayer& Transformer::step(std::span<const Row> rows) {
       return attend_rows([&](size_t row) {
         const std::vector<const float*>& positions = rows[row].source->positions;
         Prefix& prefix = *rows[row].prefix;
-        std::vector<float>& looks = l == aligning_layer ? prefix.looks : prefix.looks_back;
-        const bool is_wanted = !looks.empty() && (l == aligning_layer || l < kEarlyLayers);
+        std::vector<float>& looks = l == aligning ? prefix.looks : prefix.looks_back;
+        const bool is_wanted = !looks.empty() && (l == aligning || l < kEarlyLayers);
         return Attention{projected_[row].data(),
                          positions,
                          l * positions.size() * size,
@@ -163,6 +161,19 @@ const OutputLayer& Transformer::step(std::span<const Row> rows) {
   if (weights_.shape.norm_first) normalize_rows(weights_.decoder.last_norm, states_);
   output_.predict(states_, wanted);
   return output_;
+}
+
+// Enough rows that the weights come from memory faster than they are used, and few enough that the
+// activations stay in the cache. A thread without a batch helps the others with their products, and then the
+// weights are read just once.
+Runtime cpu_runtime(const Weights& weights) {
+  return {.shape = weights.shape,
+          .make_stepper = [&weights] { return std::make_unique<Transformer>(weights); },
+          .decoder_rows = 66,
+          .encoder_rows = 96,
+          .source_pieces = 3000,
+          .few_sentences = 8,
+          .most_batches = SIZE_MAX};
 }
 
 }  // namespace termwise::neural

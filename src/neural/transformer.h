@@ -2,37 +2,22 @@
 // same in any batch.
 #pragma once
 
-#include "neural/annotation.h"
 #include "neural/output_layer.h"
+#include "neural/stepper.h"
 
 namespace termwise::neural {
 
-// What the decoder reads of a source sentence.
-struct Encoding {
-  Buffer<float> kept;                   // [layer][position][key and value]
-  std::vector<const float*> positions;  // in the first layer
-};
-
 // The working memory of one batch. Many may share the same weights.
-class Transformer {
+class Transformer final : public Stepper {
  public:
-  struct Row {
-    const Encoding* source;
-    Prefix* prefix;  // all earlier prefixes have had their step
-    size_t wanted;   // how many of the best pieces to find
-    bool wants_looks = false;
-    bool wants_looks_back = false;
-  };
-
   // The weights of each attention in turn: [attention][row][position * Heads::lanes() + head].
   using Trace = std::vector<std::vector<std::vector<float>>>;
 
   explicit Transformer(const Weights& weights)
       : weights_(weights), heads_(weights.heads()), output_(weights) {}
 
-  std::vector<Encoding> encode(std::span<const Source* const> sentences);
-  // The result holds until the next call of either function.
-  const OutputLayer& step(std::span<const Row> rows);
+  std::vector<Encoding> encode(std::span<const Source* const> sentences) override;
+  const OutputLayer& step(std::span<const Row> rows) override;
   // From now on, each attention is added to the trace.
   void record(Trace* trace) { trace_ = trace; }
 
@@ -56,5 +41,8 @@ class Transformer {
   OutputLayer output_;
   Trace* trace_ = nullptr;
 };
+
+// The weights must outlive it.
+Runtime cpu_runtime(const Weights& weights);
 
 }  // namespace termwise::neural

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "base/strings.h"
-#include "neural/plain/job.h"
 
 namespace termwise {
 namespace {
@@ -136,8 +135,7 @@ std::vector<Lessons::Use> Lessons::choose(size_t pair, Random& random) const {
   return uses;
 }
 
-void Lessons::add_example(const SegmentPair& pair, std::vector<Use> uses,
-                          std::vector<uint32_t>& words) const {
+void Lessons::add_example(const SegmentPair& pair, std::vector<Use> uses, neural::IdBlock& block) const {
   // Orders the uses by one side, and returns its text with the replacements made and the spans moved.
   const auto rewrite = [&](std::string_view text, Span TermPlace::* side, std::string Use::* replacement) {
     std::ranges::sort(uses, {}, [&](const Use& use) { return (use.place.*side).begin; });
@@ -166,35 +164,28 @@ void Lessons::add_example(const SegmentPair& pair, std::vector<Use> uses,
   for (const Use& use : uses) terms.push_back(use.place.target);
   neural::Pieces target = annotator.write(target_text, terms);
   target.push_back(shape_.end);
-
-  words.push_back(source.pieces.size());
-  words.push_back(target.size());
-  for (size_t i = 0; i < source.pieces.size(); ++i)
-    words.push_back(source.pieces[i] | static_cast<uint32_t>(source.roles[i]) << neural::kRoleShift);
-  words.insert(words.end(), target.begin(), target.end());
+  block.add(source, target);
 }
 
-double Lessons::write(const Path& path, Span range, size_t versions, uint64_t seed,
+size_t Lessons::write(neural::IdWriter& file, size_t versions, uint64_t seed,
                       const Progress& progress) const {
-  OutputFile file(path);
-  const size_t count = range.size() * versions;
+  const size_t count = pairs_.size() * versions;
   std::atomic<size_t> annotated = 0;
   for (size_t first = 0; first < count; first += kBlock * kBlocksAtOnce) {
     progress(static_cast<double>(first) / static_cast<double>(count));
-    std::vector<std::vector<uint32_t>> blocks(kBlocksAtOnce);
+    std::vector<neural::IdBlock> blocks(kBlocksAtOnce);
     parallel_blocks(std::min(count - first, kBlock * kBlocksAtOnce), kBlock, [&](size_t begin, size_t end) {
       Random random(checksum(std::to_string(first + begin), seed));
       for (size_t i = first + begin; i < first + end; ++i) {
-        const size_t pair = range.begin + i % range.size();
+        const size_t pair = i % pairs_.size();
         std::vector<Use> uses = choose(pair, random);
         annotated += uses.empty() ? 0 : 1;
         add_example(pairs_[pair], std::move(uses), blocks[begin / kBlock]);
       }
     });
-    for (const std::vector<uint32_t>& words : blocks) file.write(bytes_of(std::span(words)));
+    for (const neural::IdBlock& block : blocks) file.add(block);
   }
-  file.commit();
-  return static_cast<double>(annotated) / static_cast<double>(std::max<size_t>(count, 1));
+  return annotated;
 }
 
 }  // namespace termwise

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "base/random.h"
-#include "neural/annotation.h"
+#include "neural/training/id_writer.h"
 #include "pipeline/term_places.h"
 
 namespace termwise {
@@ -18,8 +18,8 @@ class Lessons {
           const neural::Architecture& shape, const neural::Subwords& subwords, const neural::Pieces& prompt)
       : pairs_(pairs), places_(places), shape_(shape), subwords_(subwords), prompt_(prompt) {}
 
-  // Writes the pairs in `range`, once for each version. Returns the share of them that are annotated.
-  double write(const Path& path, Span range, size_t versions, uint64_t seed, const Progress& progress) const;
+  // Writes the pairs, once for each version. Returns how many of these examples are annotated.
+  size_t write(neural::IdWriter& file, size_t versions, uint64_t seed, const Progress& progress) const;
 
  private:
   struct Use {
@@ -37,7 +37,7 @@ class Lessons {
   std::optional<Term> other_term(Random& random) const;
   std::string other_word(Random& random) const;
   std::string_view other_source(std::string_view own, Random& random) const;
-  void add_example(const SegmentPair& pair, std::vector<Use> uses, std::vector<uint32_t>& words) const;
+  void add_example(const SegmentPair& pair, std::vector<Use> uses, neural::IdBlock& block) const;
 
   std::span<const SegmentPair> pairs_;
   std::span<const TermPlaces> places_;

@@ -6,6 +6,7 @@
 #include "base/fail.h"
 #include "base/strings.h"
 #include "hub/repository.h"
+#include "neural/device/worker.h"
 #include "neural/subwords.h"
 
 namespace termwise {
@@ -54,9 +55,9 @@ std::unique_ptr<neural::NeuralEngine> open_neural(const FoundModel& model, const
   if (!manifest.neural) fail("{}: is a statistical model; this command needs a neural one", model.name);
   model.check_languages(options);
   const bool is_trained = !manifest.from.empty();
-  return std::make_unique<neural::NeuralEngine>(model.folder, model.name,
-                                                is_trained ? manifest.from : options.from,
-                                                is_trained ? manifest.to : options.to);
+  return std::make_unique<neural::NeuralEngine>(
+      model.folder, model.name, is_trained ? manifest.from : options.from,
+      is_trained ? manifest.to : options.to, options.device, options.precision == Precision::kFloat32);
 }
 
 ModelSource::ModelSource(const Path& model, const ModelOptions& options) {
@@ -81,6 +82,10 @@ ModelSource::ModelSource(const Path& model, const ModelOptions& options) {
   }
 }
 
+std::string_view ModelSource::what_it_is() const {
+  return manifest_.neural ? "only a converted copy of a model" : "a statistical model";
+}
+
 uint64_t ModelSource::fingerprint() const {
   return checkpoint_ ? checkpoint_->fingerprint() : checksum(MappedFile(origin_ / "manifest.json").bytes());
 }
@@ -88,20 +93,24 @@ uint64_t ModelSource::fingerprint() const {
 neural::Parameters ModelSource::read(const Path& folder, bool exact) const {
   if (checkpoint_) return checkpoint_->read(folder, exact);
   if (!contains(manifest_.files, neural::kParametersFile))
-    fail("{}: is {}; use a checkpoint, or a neural model that termwise train wrote", name_,
-         manifest_.neural ? "only a converted copy of a model" : "a statistical model");
+    fail("{}: is {}; use a checkpoint, or a neural model that termwise train wrote", name_, what_it_is());
   write_file(folder / neural::kSubwordsFile, MappedFile(origin_ / neural::kSubwordsFile).bytes());
   return neural::Parameters(origin_ / neural::kParametersFile);
 }
 
 // The cache has a folder for each checkpoint and precision, and in it one for the checkpoint's present state.
 FoundModel ModelSource::open(const ModelOptions& options) const {
-  const bool exact = options.precision == Precision::kFloat32;
-  if (!checkpoint_ && !(exact && contains(manifest_.files, neural::kParametersFile)))
-    return {name_, origin_, manifest_};
-  const Path home =
-      hub::conversions_folder() / fmt::format("{:.100}-{}-{:08x}", origin_.filename().string(),
-                                              exact ? "fp32" : "int8", checksum(origin_.string()) >> 32);
+  neural::check_device_name(options.device);
+  // Another device reads the floats, and of the packed weights only their shape.
+  const bool needs_floats = options.device != "cpu";
+  const bool exact = options.precision == Precision::kFloat32 && !needs_floats;
+  const bool has_floats = checkpoint_ || contains(manifest_.files, neural::kParametersFile);
+  if (needs_floats && !has_floats)
+    fail<UsageError>("{}: is {}, which runs only on the CPU; leave out --device", name_, what_it_is());
+  if (!checkpoint_ && !(exact && has_floats)) return {name_, origin_, manifest_};
+  const Path home = hub::conversions_folder() / fmt::format("{:.100}-{}-{:08x}", origin_.filename().string(),
+                                                            needs_floats ? "gpu" : (exact ? "fp32" : "int8"),
+                                                            checksum(origin_.string()) >> 32);
   const Path folder = home / fmt::format("{:016x}", fingerprint());
   const auto cached = [&]() -> std::optional<FoundModel> {
     try {
@@ -124,10 +133,11 @@ FoundModel ModelSource::open(const ModelOptions& options) const {
   const neural::Parameters parameters = read(work, exact);
   neural::write_weights(work / neural::kWeightsFile, parameters,
                         neural::Subwords(work / neural::kSubwordsFile).writable(parameters.shape), exact);
-  const Manifest manifest{.from = manifest_.from,
-                          .to = manifest_.to,
-                          .files = {std::string(neural::kWeightsFile), std::string(neural::kSubwordsFile)},
-                          .neural = true};
+  Manifest manifest{.from = manifest_.from,
+                    .to = manifest_.to,
+                    .files = {std::string(neural::kWeightsFile), std::string(neural::kSubwordsFile)},
+                    .neural = true};
+  if (needs_floats) parameters.write(work / manifest.files.emplace_back(neural::kParametersFile));
   manifest.write(work);
   fs::rename(work, folder);
   return {name_, folder, manifest};

@@ -32,6 +32,9 @@ class ModelSource {
   neural::Parameters read(const Path& folder, bool exact) const;
 
  private:
+  // For one without floats.
+  std::string_view what_it_is() const;
+
   std::string name_;
   Path origin_;
   Manifest manifest_;

@@ -5,10 +5,9 @@
 #include "text/target_forms.h"
 
 namespace termwise {
-namespace {
 
 // Takes words back to the base forms that a corpus shows.
-class BaseForms {
+class TermFinder::BaseForms {
  public:
   BaseForms(const mining::Side& side, const Language& language) : language_(language) {
     // A sentence's first word says nothing of its own case.
@@ -61,6 +60,8 @@ class BaseForms {
   StringMap<size_t> counts_;
 };
 
+namespace {
+
 TermPlaces entries_in(const SegmentPair& pair, const Segment& segment, const Language& language) {
   if (segment.sentences.empty() || segment.accelerator) return {};
   std::vector<Constraint> constraints = segment.sentences[0].source.constraints;
@@ -83,26 +84,28 @@ TermPlaces entries_in(const SegmentPair& pair, const Segment& segment, const Lan
 
 }  // namespace
 
-std::vector<TermPlaces> find_entries(std::span<const SegmentPair> pairs, const Glossary& glossary,
-                                     const std::shared_ptr<const LanguagePair>& languages) {
-  const Segmenter segmenter(languages);
-  std::vector<TermPlaces> places(pairs.size());
-  parallel_for(pairs.size(), [&](size_t i) {
-    const Segment segment = segmenter.analyse({pairs[i].source, {}}, glossary, Segmenter::Mode::kLearn);
-    places[i] = entries_in(pairs[i], segment, languages->target);
-  });
-  return places;
+TermFinder::TermFinder(std::span<const SegmentPair> pairs, Glossary glossary,
+                       const std::shared_ptr<const LanguagePair>& languages,
+                       const mining::AlignedCorpus* aligned)
+    : pairs_(pairs), glossary_(std::move(glossary)), languages_(languages), aligned_(aligned) {
+  if (aligned != nullptr) bases_ = std::make_shared<const BaseForms>(aligned->target(), languages->target);
 }
 
-void add_phrases(const mining::AlignedCorpus& corpus, const Language& target,
-                 std::vector<TermPlaces>& places) {
-  const BaseForms bases(corpus.target(), target);
-  parallel_for(corpus.size(), [&](size_t pair) {
-    for (const mining::PhrasePair& phrase : mining::term_like_phrases(corpus, pair)) {
-      places[pair].push_back({TermPlace::Kind::kPhrase, phrase.source, phrase.target,
-                              bases.of(corpus.target(), pair, phrase.target)});
+std::vector<TermPlaces> TermFinder::places(Span pairs) const {
+  std::vector<TermPlaces> places(pairs.size());
+  if (!languages_) return places;
+  const Segmenter segmenter(languages_);
+  parallel_for(pairs.size(), [&](size_t i) {
+    const size_t pair = pairs.begin + i;
+    const Segment segment = segmenter.analyse({pairs_[pair].source, {}}, glossary_, Segmenter::Mode::kLearn);
+    places[i] = entries_in(pairs_[pair], segment, languages_->target);
+    if (aligned_ == nullptr) return;
+    for (const mining::PhrasePair& phrase : mining::term_like_phrases(*aligned_, pair)) {
+      places[i].push_back({TermPlace::Kind::kPhrase, phrase.source, phrase.target,
+                           bases_->of(aligned_->target(), pair, phrase.target)});
     }
   });
+  return places;
 }
 
 }  // namespace termwise

@@ -16,12 +16,26 @@ struct TermPlace {
 };
 using TermPlaces = std::vector<TermPlace>;
 
-// For each pair, the glossary's terms and the protected spans that both sides hold, in the source's order.
-std::vector<TermPlaces> find_entries(std::span<const SegmentPair> pairs, const Glossary& glossary,
-                                     const std::shared_ptr<const LanguagePair>& languages);
+class TermFinder {
+ public:
+  // One that finds nothing.
+  TermFinder() = default;
+  // The pairs must outlive it, and so must their alignment, if there is one.
+  TermFinder(std::span<const SegmentPair> pairs, Glossary glossary,
+             const std::shared_ptr<const LanguagePair>& languages, const mining::AlignedCorpus* aligned);
 
-// Adds each pair's aligned phrases.
-void add_phrases(const mining::AlignedCorpus& corpus, const Language& target,
-                 std::vector<TermPlaces>& places);
+  // For each of some pairs, the glossary's terms and the protected spans that both sides hold, in the
+  // source's order, and then any aligned phrases. They take many times the memory of the text.
+  std::vector<TermPlaces> places(Span pairs) const;
+
+ private:
+  class BaseForms;
+
+  std::span<const SegmentPair> pairs_;
+  Glossary glossary_;
+  std::shared_ptr<const LanguagePair> languages_;
+  const mining::AlignedCorpus* aligned_ = nullptr;
+  std::shared_ptr<const BaseForms> bases_;
+};
 
 }  // namespace termwise

@@ -17,7 +17,9 @@ void refuse(Uses uses, std::string_view remedy) {
 
 }  // namespace
 
-TrainResult train(const TrainOptions& options) {
+TrainResult train(const TrainOptions& options) { return train(options, {}); }
+
+TrainResult train(const TrainOptions& options, const mpi::Launch& launch) {
   if (options.corpora.empty() || options.out.empty())
     fail<UsageError>("training needs a corpus and a folder for the model");
   const TrainOptions usual;
@@ -44,6 +46,7 @@ TrainResult train(const TrainOptions& options) {
             {options.glossary_only, "--glossary-only"},
             {options.device != usual.device, "--device"},
             {!options.mixed_precision, "--no-mixed-precision"},
+            {launch.size > 1, "training on several ranks"},
             {options.updates.has_value(), "--updates"},
             {options.batch_tokens.has_value(), "--batch-tokens"},
             {options.learning_rate.has_value(), "--learning-rate"},
@@ -52,7 +55,7 @@ TrainResult train(const TrainOptions& options) {
   }
   TrainResult result;
   with_threads(options.threads,
-               [&] { result = neural ? train_neural(options) : train_statistical(options); });
+               [&] { result = neural ? train_neural(options, launch) : train_statistical(options); });
   return result;
 }
 

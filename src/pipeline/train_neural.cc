@@ -1,5 +1,7 @@
 // The recipe of the neural engine, from nothing or from a base model. A stage is finished when its file
 // exists.
+#include <malloc.h>
+
 #include "base/fail.h"
 #include "base/strings.h"
 #include "mining/miner.h"
@@ -22,12 +24,13 @@ using std::filesystem::exists;
 constexpr size_t kLongestPair = 250;
 // Of the dev pairs, those whose loss is followed while training.
 constexpr size_t kMostWatched = 500;
-// The versions of a corpus hold about this many pairs together.
+// The versions of a corpus hold about this many pairs together, and a larger one is annotated in such parts.
 constexpr size_t kVariedPairs = 500'000;
 // The share of a device's speed at matrix products that training reaches.
 constexpr double kEfficiency = 0.5;
 // Translating a dev pair takes as long as this many operations of the trainer, for each parameter.
 constexpr double kScoringOperations = 1000;
+constexpr double kCoreSpeed = 1e11;
 constexpr std::string_view kUntrainedFile = "untrained.bin";
 
 neural::Annotation annotation_for(const TrainOptions& options) {
@@ -41,13 +44,14 @@ neural::Annotation annotation_for(const TrainOptions& options) {
 
 class Recipe {
  public:
-  explicit Recipe(const TrainOptions& options)
+  Recipe(const TrainOptions& options, const mpi::Launch& launch)
       : options_(options),
         run_(options),
         annotation_(annotation_for(options)),
         manifest_{.from = options.from, .to = options.to, .neural = true},
         languages_(manifest_.languages(korean::Lexicon::installed())),
-        trainer_(options.device),
+        ranks_(launch.size),
+        trainer_(options.device, launch),
         folder_(options.out) {}
 
   TrainResult run() {
@@ -60,9 +64,10 @@ class Recipe {
     neural::Job job = neural::plan_job(parameters.shape, means_, options_);
     job.pairs = data_.corpus.size();
     if (!exists(file(neural::kTrainingFile))) write_lessons(job, subwords, direction.prompt);
-    write_file(file(neural::kJobFile), bytes_of(std::span(&job, 1)));
+    data_.corpus = std::vector<SegmentPair>();
+    ::malloc_trim(0);
     parameters.write_floats(file(neural::kStartFile));
-    learn(parameters);
+    learn(job, parameters);
 
     options_.on_progress("scoring", 0);
     neural::write_weights(file(neural::kWeightsFile), parameters, subwords.writable(parameters.shape), false);
@@ -85,9 +90,9 @@ class Recipe {
     if (!options_.dev) data_.dev = std::move(data_.held_out);
     // The schedule, the device and the threads may change from one try to the next.
     const std::string settings =
-        fmt::format("neural {} {} {} {} {} {} {} {}", TERMWISE_VERSION, options_.from, options_.to,
-                    options_.seed, fmt::underlying(options_.preset), neural::name_of(annotation_),
-                    annotation_.general, base_ ? base_->fingerprint() : 0);
+        fmt::format("neural {} {} {} {} {} {} {} {} {}", TERMWISE_VERSION, neural::kProtocolVersion,
+                    options_.from, options_.to, options_.seed, fmt::underlying(options_.preset),
+                    neural::name_of(annotation_), annotation_.general, base_ ? base_->fingerprint() : 0);
     if (folder_.resume(checksum(settings, data_.fingerprint)))
       options_.on_note("going on from the last checkpoint");
     for (const SegmentPair& pair : data_.corpus) {
@@ -95,7 +100,8 @@ class Recipe {
       means_.target_pieces += 1 + pair.target.size() / 4;
     }
     means_.has_gpu = options_.device != "cpu";
-    if (options_.max_minutes) means_.operations = kEfficiency * trainer_.speed() * 60 * *options_.max_minutes;
+    if (options_.max_minutes)
+      means_.operations = kEfficiency * ranks_ * trainer_.speed() * 60 * *options_.max_minutes;
   }
 
   neural::Parameters starting_point() {
@@ -152,9 +158,9 @@ class Recipe {
   }
 
   // The user's glossary, or else one that is mined.
-  std::vector<TermPlaces> find_terms(std::span<const SegmentPair> pairs) const {
-    if (!annotation_.shows_terms()) return std::vector<TermPlaces>(pairs.size());
-    std::optional<mining::AlignedCorpus> aligned;
+  TermFinder term_finder(std::span<const SegmentPair> pairs,
+                         std::optional<mining::AlignedCorpus>& aligned) const {
+    if (!annotation_.shows_terms()) return {};
     if (options_.glossaries.empty() || annotation_.general)
       aligned.emplace(pairs, *languages_, run_.stage("aligning"));
     Glossary glossary = Glossary::read(options_.glossaries, {options_.from, options_.to, options_.tables});
@@ -164,10 +170,7 @@ class Recipe {
         terms.push_back({term.source, term.target});
       glossary = Glossary(std::move(terms), options_.from, options_.to);
     }
-    run_.stage("annotating");
-    std::vector<TermPlaces> places = find_entries(pairs, glossary, languages_);
-    if (aligned && annotation_.general) add_phrases(*aligned, languages_->target, places);
-    return places;
+    return {pairs, glossary, languages_, aligned && annotation_.general ? &*aligned : nullptr};
   }
 
   void write_lessons(const neural::Job& job, const neural::Subwords& subwords, const neural::Pieces& prompt) {
@@ -179,14 +182,30 @@ class Recipe {
       if (length <= kLongestPair && pairs.size() < job.pairs + kMostWatched)
         pairs.push_back(std::move(plain));
     }
-    const std::vector<TermPlaces> places = find_terms(pairs);
-    const Lessons lessons(pairs, places, job.shape, subwords, prompt);
+    std::optional<mining::AlignedCorpus> aligned;
+    const TermFinder finder = term_finder(pairs, aligned);
+    const Progress progress = run_.stage("annotating");
+    // Only a corpus of one part has several versions.
+    const auto write = [&](std::string_view name, Span range, size_t versions) {
+      neural::IdWriter ids(file(name));
+      size_t annotated = 0;
+      for (size_t begin = range.begin; begin < range.end; begin += kVariedPairs) {
+        const Span part{begin, std::min(begin + kVariedPairs, range.end)};
+        const std::vector<TermPlaces> places = finder.places(part);
+        annotated +=
+            Lessons(std::span(pairs).subspan(begin, part.size()), places, job.shape, subwords, prompt)
+                .write(ids, versions, options_.seed + (begin << 32),
+                       part_of(progress, 1.0 * begin / pairs.size(), 1.0 * part.end / pairs.size()));
+      }
+      ids.commit();
+      return annotated;
+    };
     const size_t versions =
         annotation_.general ? 1 + std::min<size_t>(neural::epochs_of(job, means_), kVariedPairs / job.pairs)
                             : 1;
-    lessons.write(file(neural::kDevFile), {job.pairs, pairs.size()}, 1, options_.seed, no_progress);
-    const double share = lessons.write(file(neural::kTrainingFile), {0, job.pairs}, versions, options_.seed,
-                                       run_.stage("annotating"));
+    write(neural::kDevFile, {job.pairs, pairs.size()}, 1);
+    const double share =
+        1.0 * write(neural::kTrainingFile, {0, job.pairs}, versions) / (versions * job.pairs);
     if (annotation_.shows_terms())
       options_.on_note(fmt::format("annotated {:.0f}% of the pairs", 100 * share));
   }
@@ -194,25 +213,31 @@ class Recipe {
   // What is left for the trainer, once there is time kept to start it, and to score and write its result.
   double seconds_to_learn(const neural::Parameters& parameters) const {
     if (!options_.max_minutes) return 0;
-    const double scoring = kScoringOperations * data_.dev.size() * parameters.layout.size / trainer_.speed();
+    // Scoring is on this CPU.
+    const double speed = means_.has_gpu ? kCoreSpeed * thread_count() : trainer_.speed();
+    const double scoring = kScoringOperations * data_.dev.size() * parameters.layout.size / speed;
     const double left =
         60 * *options_.max_minutes - run_.seconds() - 3 - 2e-7 * parameters.layout.size - scoring;
     if (left < 1) fail("{}: no time is left to train; raise --max-minutes", options_.out.string());
     return left;
   }
 
-  void learn(neural::Parameters& parameters) const {
+  void learn(const neural::Job& job, neural::Parameters& parameters) {
+    if (ranks_ > 1)
+      options_.on_note(
+          fmt::format("{} ranks share each update of {} pieces", ranks_, size_t{job.tokens} * job.delay));
     options_.on_progress("training", 0);
     std::vector<neural::Point> curve;
     const auto on_point = [&](const neural::Point& point) {
       curve.push_back(point);
       write_file(file(neural::kCurveFile), neural::draw_curve(curve, !data_.dev.empty()));
-      options_.on_note(fmt::format("update {}: loss {:.3f}{}", point.update, point.training,
-                                   data_.dev.empty() ? "" : fmt::format(", on dev {:.3f}", point.dev)));
+      options_.on_note(fmt::format("update {}: loss {:.5f}{}", point.update, point.training,
+                                   data_.dev.empty() ? "" : fmt::format(", on dev {:.5f}", point.dev)));
     };
     const neural::Trained trained = trainer_.train(
-        folder_.path(), seconds_to_learn(parameters),
-        [&](double share) { options_.on_progress("training", share); }, on_point);
+        job, folder_.path(), seconds_to_learn(parameters),
+        {[&](double share) { options_.on_progress("training", share); }, on_point,
+         [&](uint64_t update) { options_.on_note(fmt::format("going on from update {}", update)); }});
     options_.on_note(fmt::format(
         "{} updates, at {:.0f} target pieces a second; kept {}", trained.updates, trained.pieces_a_second,
         trained.averaged ? "the average of the last checkpoints" : "the best checkpoint"));
@@ -224,6 +249,7 @@ class Recipe {
   neural::Annotation annotation_;
   Manifest manifest_;
   std::shared_ptr<const LanguagePair> languages_;
+  int ranks_;
   neural::Trainer trainer_;
   WorkFolder folder_;
   std::optional<ModelSource> base_;
@@ -233,6 +259,10 @@ class Recipe {
 
 }  // namespace
 
-TrainResult train_neural(const TrainOptions& options) { return Recipe(options).run(); }
+TrainResult train_neural(const TrainOptions& options, const mpi::Launch& launch) {
+  if (launch.rank == 0) return Recipe(options, launch).run();
+  neural::Trainer(options.device, launch).train({}, WorkFolder::beside(options.out), 0, {});
+  return {};
+}
 
 }  // namespace termwise

@@ -3,6 +3,7 @@
 
 #include <chrono>
 
+#include "mpi/launch.h"
 #include "pipeline/raw_data.h"
 #include "text/engine.h"
 
@@ -29,6 +30,8 @@ TrainResult score_on_dev(const Engine& engine, const std::shared_ptr<const Langu
                          size_t pairs, std::span<const SegmentPair> dev);
 
 TrainResult train_statistical(const TrainOptions& options);
-TrainResult train_neural(const TrainOptions& options);
+// These two are as train(), on one of several ranks. The result is the first rank's; the others' is empty.
+TrainResult train_neural(const TrainOptions& options, const mpi::Launch& launch);
+TrainResult train(const TrainOptions& options, const mpi::Launch& launch);
 
 }  // namespace termwise

@@ -14,7 +14,10 @@ namespace {
 namespace fs = std::filesystem;
 constexpr std::string_view kFingerprint = "fingerprint";
 
-Path without_final_slash(const Path& path) { return path.has_filename() ? path : path.parent_path(); }
+Path resolved(const Path& given) {
+  const Path path = fs::weakly_canonical(fs::absolute(given));
+  return path.has_filename() ? path : path.parent_path();
+}
 
 template <class Test>
 void remove_from(const Path& folder, const Test& test) {
@@ -26,9 +29,11 @@ void remove_from(const Path& folder, const Test& test) {
 }  // namespace
 
 WorkFolder::WorkFolder(const Path& destination)
-    : destination_(without_final_slash(fs::weakly_canonical(fs::absolute(destination)))),
-      path_(destination_.string() + ".termwise-partial"),
-      lock_(lock()) {}
+    : destination_(resolved(destination)), path_(beside(destination)), lock_(lock()) {}
+
+Path WorkFolder::beside(const Path& destination) {
+  return resolved(destination).string() + ".termwise-partial";
+}
 
 WorkFolder::~WorkFolder() {
   std::error_code not_empty;

@@ -12,6 +12,9 @@ class WorkFolder {
   explicit WorkFolder(const Path& destination);
   ~WorkFolder();
 
+  // Where it would be.
+  static Path beside(const Path& destination);
+
   const Path& path() const { return path_; }
   // Keeps what an earlier run left if it had the same fingerprint, and says whether it did.
   bool resume(uint64_t fingerprint);

@@ -74,7 +74,8 @@ std::vector<std::vector<Path>> deal_out(const std::vector<ForPair>& files, const
 }
 
 Model open_model(const ForPair& named, const Options& options) {
-  const Translator translator(named.path, {named.from, named.to, options.precision, options.on_progress});
+  const Translator translator(named.path,
+                              {named.from, named.to, options.precision, options.device, options.on_progress});
   // Clients are not told where it is kept.
   const Path folder = std::filesystem::weakly_canonical(std::filesystem::absolute("." / named.path));
   return {named.path.empty() ? "opus-mt" : folder.filename().string(),

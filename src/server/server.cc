@@ -3,8 +3,13 @@
 
 #include <fmt/ranges.h>
 #include <malloc.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <csignal>
 
 #include "base/strings.h"
+#include "neural/device/worker.h"
 #include "server/guard.h"
 #include "server/lane.h"
 #include "server/listener.h"
@@ -61,6 +66,8 @@ class Dispatcher : public Handler {
                                      {"glossary", &glossaries_}})
       service_.metrics.watch_lane(name, [lane] { return lane->load(); });
   }
+
+  bool has_lost_device() const { return has_lost_device_; }
 
   size_t admit(const Request& request) override {
     guard_.check_site(request);
@@ -144,6 +151,13 @@ class Dispatcher : public Handler {
     } catch (const FileError& error) {
       options_.on_note("cannot use a file: " + std::generic_category().message(error.code));
       return describe(request, {500, "the server could not use a file of its own"});
+    } catch (const neural::DeviceError& error) {
+      // Only a new process can use the device again, so this one ends as if it had been told to.
+      if (!has_lost_device_.exchange(true)) {
+        options_.on_note(error.what());
+        ::kill(::getpid(), SIGTERM);
+      }
+      return describe(request, {500, "the model's device has failed"});
     } catch (const Error& error) {
       return describe(request, {400, error.what()});
     } catch (const Stopped&) {
@@ -184,6 +198,7 @@ class Dispatcher : public Handler {
   Guard guard_;
   Service service_;
   std::vector<Route> routes_;
+  std::atomic<bool> has_lost_device_ = false;
   Lane short_;
   Lane long_{{16, 16, 64}};
   Lane documents_{{4, 4, 16}};
@@ -204,6 +219,7 @@ void serve(const Options& options) {
   Dispatcher dispatcher(options, std::move(guard));
   const std::jthread trimmer(give_back_memory);
   listener.run(dispatcher, options.on_ready);
+  if (dispatcher.has_lost_device()) fail("the server has stopped, since its device failed; start it again");
 }
 
 }  // namespace termwise::server

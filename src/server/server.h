@@ -21,6 +21,8 @@ struct Options {
   std::vector<Path> keep;
   TableOptions tables;
   Precision precision = Precision::kInt8;
+  // For the neural models.
+  std::string device = "cpu";
   int beam = 0;
   // 0 is one for each core.
   int threads = 0;
@@ -39,7 +41,7 @@ struct Options {
   std::function<void(const std::string& url)> on_ready;
 };
 
-// Until SIGTERM or SIGINT.
+// Until SIGTERM or SIGINT. Throws if a GPU fails meanwhile.
 void serve(const Options& options);
 
 }  // namespace termwise::server

@@ -1,6 +1,7 @@
 """These tests run the built program, as a user does."""
 
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import pytest
 
 import checkpoints
 from servers import Server
+from toy import VERBS, sentence_pairs
 
 ROOT = Path(__file__).parents[2]
 PROGRAM = ROOT / "build" / "bin" / "termwise"
@@ -15,6 +17,7 @@ EXAMPLES = ROOT / "examples"
 MEMORY = EXAMPLES / "memory.tsv"
 GLOSSARY = EXAMPLES / "glossary.csv"
 EN_DE = ["--from", "en", "--to", "de"]
+NEURAL = [*EN_DE, "--engine", "neural", "--threads", 1]
 
 
 def command(*arguments):
@@ -48,6 +51,25 @@ def write(path, lines):
 
 def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def children(process):
+    return [
+        int(child) for path in Path(f"/proc/{process}/task").glob("*/children") for child in path.read_text().split()
+    ]
+
+
+def until_checkpoint(process):
+    """A check is reported before its checkpoint is written, so this waits for the second."""
+    checks = (line for line in process.stderr if b"on dev" in line)
+    assert next(checks) and next(checks)
+
+
+def losses(done):
+    """Of a training, by update: on the batches since the last check, and on the dev set."""
+    assert done.returncode == 0, done.stderr.decode()
+    found = re.findall(r"update (\d+): loss ([\d.]+), on dev ([\d.]+)", done.stderr.decode())
+    return {(int(update), side): float(loss) for update, *both in found for side, loss in enumerate(both)}
 
 
 @pytest.fixture(scope="session")
@@ -89,6 +111,40 @@ def untrained(tmp_path_factory, pairs):
     folder = tmp_path_factory.mktemp("untrained") / "marian"
     checkpoints.disturb(checkpoints.marian(folder, pairs)).save_pretrained(folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def plain_pairs(pairs):
+    return [pair for pair in pairs if re.fullmatch(r"[A-Za-z ]{12,50}\.", pair[0])][:80]
+
+
+@pytest.fixture(scope="session")
+def trained(tmp_path_factory, pairs, plain_pairs):
+    """A Marian checkpoint that knows its few sentences by heart."""
+    folder = tmp_path_factory.mktemp("taught") / "marian"
+    checkpoints.teach(checkpoints.marian(folder, pairs), folder, plain_pairs, 400).save_pretrained(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def corpus(tmp_path_factory):
+    return write(tmp_path_factory.mktemp("corpus") / "toy.tsv", sentence_pairs(VERBS, 1500))
+
+
+@pytest.fixture(scope="session")
+def taught(tmp_path_factory, corpus):
+    """Termwise's own neural model of that corpus."""
+    folder = tmp_path_factory.mktemp("taught") / "model"
+    termwise("train", corpus, *NEURAL, "--updates", 500, "--batch-tokens", 600, "--dropout", 0, "--out", folder)
+    return folder
+
+
+@pytest.fixture(scope="session", params=["libtorch", "cuda"])
+def device(request):
+    """The first is the code for a GPU, run on the CPU."""
+    if request.param == "cuda" and "TERMWISE_TORCH" not in os.environ:
+        pytest.skip("TERMWISE_TORCH does not name a termwise-torch for a GPU")
+    return request.param
 
 
 @pytest.fixture

@@ -13,19 +13,6 @@ import checkpoints
 from conftest import refusal, termwise, write
 
 
-@pytest.fixture(scope="module")
-def plain_pairs(pairs):
-    return [pair for pair in pairs if re.fullmatch(r"[A-Za-z ]{12,50}\.", pair[0])][:80]
-
-
-@pytest.fixture(scope="module")
-def trained(tmp_path_factory, pairs, plain_pairs):
-    """It knows its few sentences by heart."""
-    folder = tmp_path_factory.mktemp("taught") / "marian"
-    checkpoints.teach(checkpoints.marian(folder, pairs), folder, plain_pairs, 400).save_pretrained(folder)
-    return folder
-
-
 def translate(model, lines, *options):
     return termwise("translate", "--model", model, *options, stdin="".join(f"{line}\n" for line in lines)).split("\n")[
         :-1
@@ -107,9 +94,11 @@ def test_a_missed_term_is_forced_unless_enforcing_is_off(trained, plain_pairs, t
     assert outputs == translate(trained, [source]) and report["terms"][0]["how"] == "missed"
 
 
-@pytest.mark.parametrize("beam", [1, 4])
+@pytest.mark.parametrize(
+    ("device", "beam"), [("cpu", 1), ("cpu", 4), ("libtorch", 2), ("cuda", 4)], indirect=["device"]
+)
 @pytest.mark.parametrize("which", ["trained", "untrained"])
-def test_any_model_writes_every_term_and_protected_span(request, pairs, tmp_path, which, beam):
+def test_any_model_writes_every_term_and_protected_span(request, pairs, tmp_path, which, device, beam):
     random = Random(beam)
     targets = [
         "Quorg",
@@ -150,7 +139,8 @@ def test_any_model_writes_every_term_and_protected_span(request, pairs, tmp_path
             words.insert(random.randrange(len(words) + 1), span)
         inserted.append([word for word in words if word in spans])
         lines.append(" ".join(words) + ".")
-    outputs, reports = with_terms(request.getfixturevalue(which), lines, terms, tmp_path, "--beam", beam)
+    options = ["--beam", beam, "--device", device]
+    outputs, reports = with_terms(request.getfixturevalue(which), lines, terms, tmp_path, *options)
     ordered = ["%s", "%d", "<br/>", "\\n"]
     for output, report, wanted, kept in zip(outputs, reports, terms, inserted, strict=True):
         assert sorted(term["target"] for term in report["terms"]) == sorted(target for _, target in wanted)

@@ -9,39 +9,29 @@ import resource
 import shutil
 import signal
 import subprocess
-from pathlib import Path
 from random import Random
 from xml.etree import ElementTree
 
 import pytest
 
-from conftest import EN_DE, MEMORY, PROGRAM, attempt, command, contents, refusal, termwise, write
+from conftest import (
+    EN_DE,
+    MEMORY,
+    NEURAL,
+    PROGRAM,
+    attempt,
+    children,
+    command,
+    contents,
+    refusal,
+    termwise,
+    until_checkpoint,
+    write,
+)
+from toy import NOUNS, VERBS, sentence_pairs
 
-VERBS = {"Open": "Öffne", "Close": "Schließe", "Clean": "Reinige", "Check": "Prüfe"}
-NOUNS = {"lid": "Deckel", "hose": "Schlauch", "tank": "Behälter", "lever": "Hebel", "plug": "Stecker", "belt": "Riemen"}
-NOUNS |= {"hook": "Haken", "frame": "Rahmen", "switch": "Schalter", "nut": "Bolzen", "cable": "Draht", "key": "Knopf"}
-NEURAL = [*EN_DE, "--engine", "neural", "--threads", 1]
 BRIEF = ["--updates", 2, "--batch-tokens", 200]
 SVG = "{http://www.w3.org/2000/svg}"
-
-
-def sentence_pairs(verbs, count):
-    random = Random(1)
-    for _ in range(count):
-        verb, (first, second) = random.choice(list(verbs)), random.sample(list(NOUNS), 2)
-        yield f"{verb} the {first} with the {second}.\t{verbs[verb]} den {NOUNS[first]} mit dem {NOUNS[second]}."
-
-
-@pytest.fixture(scope="module")
-def corpus(tmp_path_factory):
-    return write(tmp_path_factory.mktemp("corpus") / "toy.tsv", sentence_pairs(VERBS, 1500))
-
-
-@pytest.fixture(scope="module")
-def taught(tmp_path_factory, corpus):
-    folder = tmp_path_factory.mktemp("taught") / "model"
-    termwise("train", corpus, *NEURAL, "--updates", 500, "--batch-tokens", 600, "--dropout", 0, "--out", folder)
-    return folder
 
 
 def translate(model, text, tmp_path, terms, *options):
@@ -131,12 +121,6 @@ def test_fine_tuning_gives_a_checkpoint_tags_and_lowers_its_loss(untrained, pair
     assert "Quorg" in translate(tmp_path / "model", "Open the cover.", tmp_path, "cover\tQuorg")[0]
 
 
-def until_checkpoint(process):
-    """A check is reported before its checkpoint is written, so this waits for the second."""
-    checks = (line for line in process.stderr if b"on dev" in line)
-    assert next(checks) and next(checks)
-
-
 def test_a_killed_run_goes_on_to_the_same_model(corpus, tmp_path):
     arguments = ["train", corpus, *NEURAL, "--updates", 60, "--batch-tokens", 300, "--dropout", 0.1, "--out"]
     termwise(*arguments, tmp_path / "whole")
@@ -152,7 +136,7 @@ def test_a_killed_trainer_and_divergence_leave_a_good_checkpoint(corpus, tmp_pat
     arguments = ["train", corpus, *NEURAL, "--updates", 60, "--batch-tokens", 300, "--out", tmp_path / "model"]
     with subprocess.Popen(command(*arguments), stderr=subprocess.PIPE) as process:
         until_checkpoint(process)
-        os.kill(int(Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text()), signal.SIGKILL)
+        os.kill(children(process.pid)[0], signal.SIGKILL)
         assert b"as happens when memory runs out" in process.stderr.read()
     assert process.returncode == 1
     assert "diverged" in refusal(*arguments, "--learning-rate", 1e6)

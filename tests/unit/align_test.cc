@@ -123,9 +123,13 @@ TEST(Align, RecoversACipherWithSwappedWords) {
   }
   for (const Aligner method :
        {Aligner::kDiagonal, Aligner::kHmm, Aligner::kIbm4, Aligner::kItg, Aligner::kScfg}) {
-    const Rows<Link> links = align(source, target, {.method = method});
-    for (size_t s = 0; s < links.size(); ++s)
-      ASSERT_EQ(format_links(links[s]), s == 5 ? "" : "0-0 1-2 2-1 3-3 4-4 5-5 6-7 7-6");
+    // Whole, and in three parts.
+    for (const size_t most_cells : {100000, 30000}) {
+      const Rows<Link> links = align(source, target, {.method = method, .most_cells = most_cells});
+      ASSERT_EQ(links.size(), 1000);
+      for (size_t s = 0; s < links.size(); ++s)
+        ASSERT_EQ(format_links(links[s]), s == 5 ? "" : "0-0 1-2 2-1 3-3 4-4 5-5 6-7 7-6");
+    }
   }
 }
 

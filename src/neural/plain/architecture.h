@@ -1,5 +1,5 @@
 // What kind of encoder-decoder Transformer (Vaswani et al., 2017) a model is. The headers of this folder need
-// only the standard library, and are all that the training program shares with the rest.
+// only the standard library, and are all that termwise-torch shares with the rest.
 #pragma once
 
 #include <cstdint>

@@ -1,26 +1,23 @@
-// What the training program is given, as files in one folder, and what it leaves there.
-//
-// It reports on standard output, a line at a time:
-//   speed OPERATIONS_A_SECOND
-//   progress SHARE
-//   point UPDATE TRAINING_LOSS DEV_LOSS
-//   done UPDATES TARGET_PIECES_A_SECOND IS_AVERAGED
-//   error CAUSE
+// A training job, and the files in its folder.
 #pragma once
 
 #include "architecture.h"
 
 namespace termwise::neural {
 
-constexpr const char* kJobFile = "job.bin";
 // Floats, as Layout orders them.
 constexpr const char* kStartFile = "start.floats";
 constexpr const char* kResultFile = "result.floats";
-// 32-bit words. For each example: the lengths of source and target, the source, and the target. Both finish
-// with their end piece, and each source piece has its Role from bit kRoleShift up.
+// In 32-bit words, each example's source and target. Both finish with their end piece, and each source piece
+// has its Role from bit kRoleShift up. Then, in 64 bits: 0, the word at which each of these ends, and the
+// number of examples.
 constexpr const char* kTrainingFile = "train.ids";
 constexpr const char* kDevFile = "dev.ids";
 constexpr uint32_t kRoleShift = 30;
+
+constexpr uint32_t source_word(PieceId piece, Role role) {
+  return piece | static_cast<uint32_t>(role) << kRoleShift;
+}
 
 enum class Method : uint8_t {
   kPaper,      // Adam, at a rate that falls with the root of the update
@@ -29,15 +26,11 @@ enum class Method : uint8_t {
                // the tags learn
 };
 
-// Stored as it is.
 struct Job {
-  static constexpr uint32_t kVersion = 1;
-
-  uint32_t version = kVersion;
   Architecture shape;
   uint32_t pairs = 0;   // the examples are versions of the corpus, each of this many pairs
   uint32_t tokens = 0;  // of source and target together, in a batch
-  uint32_t delay = 1;   // the batches of an update
+  uint32_t delay = 1;   // the batches of an update, on all ranks together
   uint32_t updates = 0;
   uint32_t warm_up = 0;   // in updates
   uint32_t checks = 0;    // how often the dev set is scored in a whole run

@@ -54,8 +54,10 @@ class Layout {
   Stack decoder;
 
   Layout() = default;
-  explicit Layout(const Architecture& shape) : shape_(shape) {
+  // Each region begins at a multiple of `unit`, and the output layer has room for such a number of rows.
+  explicit Layout(const Architecture& shape, size_t unit = 1) : shape_(shape), unit_(unit) {
     table = add(shape.pieces, shape.width, Use::kTable);
+    size += (unit > 1 ? unit : 0) * shape.width;
     output_bias = add(1, shape.targets, Use::kBias);
     roles = add(kRoles, shape.width, Use::kRoles);
     positions = add(shape.positions, shape.width, Use::kFixed);
@@ -69,7 +71,7 @@ class Layout {
   Region add(size_t rows, size_t columns, Use use) {
     const Region region{regions.size(), size, rows, columns, use};
     regions.resize(region.index + 1, region);  // GCC 14 warns falsely of an overflow in push_back() here
-    size += region.size();
+    size += (region.size() + unit_ - 1) / unit_ * unit_;
     return region;
   }
   Region bias(size_t count) { return add(1, count, shape_.biases ? Use::kBias : Use::kFixed); }
@@ -94,6 +96,7 @@ class Layout {
   }
 
   Architecture shape_;
+  size_t unit_ = 1;
 };
 
 }  // namespace termwise::neural

@@ -1,13 +1,13 @@
-// Files of token ids, and the batches that are drawn from them.
+// Files of token ids, and the batches that are drawn from them. Nothing here takes memory for each example.
 #pragma once
 
-#include <filesystem>
+#include <cstddef>
 #include <span>
 #include <vector>
 
 #include "../plain/job.h"
 
-namespace termwise::training {
+namespace termwise::libtorch {
 
 struct Example {
   std::span<const uint32_t> source;  // with the roles
@@ -17,28 +17,28 @@ struct Example {
 };
 using Batch = std::vector<Example>;
 
-// The words must outlive the result.
-std::vector<Example> parse_examples(std::span<const uint32_t> words, const neural::Architecture& shape);
+[[noreturn]] void fail_on_ids();
 
-// Consecutive batches of at most `tokens` pieces, of examples of similar length.
-std::vector<Batch> make_batches(std::vector<Example> examples, size_t tokens);
-
-// Goes through the versions of the corpus in turn, each time in a new order.
-class Stream {
+class Examples {
  public:
-  // The examples and the job must outlive it.
-  Stream(std::span<const Example> examples, const neural::Job& job) : examples_(examples), job_(job) {}
+  // `file` must outlive it.
+  explicit Examples(std::span<const uint32_t> file);
 
-  // The batches of one update. `position` counts the examples that were drawn so far, and moves on.
-  std::vector<Batch> next(uint64_t& position);
+  size_t size() const { return size_; }
+  // Reads only the index.
+  Example operator[](size_t example) const;
 
  private:
-  const Example& at(uint64_t position);
-
-  std::span<const Example> examples_;
-  const neural::Job& job_;
-  uint64_t epoch_ = UINT64_MAX;
-  std::vector<uint32_t> order_;
+  std::span<const uint32_t> words_;
+  std::span<const uint32_t> index_;
+  size_t size_ = 0;
 };
 
-}  // namespace termwise::training
+// Into `parts` batches, each with about as many pieces, and examples of all lengths. Some may be empty.
+std::vector<Batch> deal(Batch examples, size_t parts);
+
+// The examples of the next update. `position` counts those that were drawn so far, and moves on. It goes
+// through the versions of the corpus in turn, each time in a new order.
+Batch draw(const Examples& examples, const neural::Job& job, uint64_t& position);
+
+}  // namespace termwise::libtorch

@@ -1,25 +1,25 @@
-// The Transformer as it is trained: its parameters and their gradients, each as one array of floats.
+// The Transformer as it is trained: its loss, and the gradients of its parameters as one array of floats.
 #pragma once
 
-#include "examples.h"
-#include "operations.h"
+#include "model.h"
 
-namespace termwise::training {
+namespace termwise::libtorch {
 
-class Network {
+class Network : public Model {
  public:
-  // The job must outlive it. `values` is on the device to use.
-  Network(const neural::Job& job, std::unique_ptr<Operations> operations, const Tensor& values);
+  // Told, as the backward pass goes, that the gradients between two offsets are now complete. It starts
+  // from the end of the layout and leaves out the embeddings, which are complete only when the pass is.
+  using OnComplete = std::function<void(size_t begin, size_t end)>;
 
-  const neural::Layout& layout() const { return layout_; }
-  const Tensor& values() const { return values_; }
+  // The job must outlive it.
+  Network(const neural::Job& job, std::unique_ptr<Operations> operations, at::Device device);
+
   const Tensor& gradients() const { return gradients_; }
-  const Operations& operations() const { return *operations_; }
-  // To be called when the values have changed.
-  void refresh();
+  // Batches come in few sizes, since code is prepared for each.
+  PackedBatch pack(const Batch& batch) const;
 
-  // With dropout. Adds the gradient of `weight` times the smoothed loss.
-  Loss learn(const Batch& batch, float weight);
+  // With dropout. Adds the gradient of the smoothed loss.
+  Loss learn(const std::pair<Rows, Rows>& batch, const OnComplete& on_complete = [](size_t, size_t) {});
   Loss evaluate(const Batch& batch);
   // [target piece of the batch][target]
   Tensor logits(const Batch& batch);
@@ -28,11 +28,7 @@ class Network {
   class Pass;
 
   const neural::Job& job_;
-  neural::Layout layout_;
-  std::unique_ptr<Operations> operations_;
-  Tensor values_;
-  Tensor rounded_;  // in the type of the products
   Tensor gradients_;
 };
 
-}  // namespace termwise::training
+}  // namespace termwise::libtorch

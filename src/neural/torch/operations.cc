@@ -3,11 +3,17 @@
 #include <ATen/Functions.h>
 #include <ATen/TensorOperators.h>
 
-namespace termwise::training {
+namespace termwise::libtorch {
 namespace {
 
 Tensor sum_of(const Product& product) {
   return product.values + product.bias.to(product.values.scalar_type());
+}
+
+// Adds a last dimension, for the heads.
+Tensor biases_at(const Tensor& distance, const Tensor& by_distance) {
+  const int64_t reach = by_distance.size(0) / 2;
+  return at::embedding(by_distance, (distance + reach).clamp(0, 2 * reach));
 }
 
 // Between stacked rows and a padded batch.
@@ -61,8 +67,8 @@ Tensor Operations::attend(const Product& own, const Product& memory, const Patte
     for (const Tensor& part : sum_of(memory).split(shape_.heads_width(), 1)) parts.push_back(part);
   }
   const at::Device device = own.values.device();
-  const Padding queries(pattern.queries, device);
-  const Padding keys(pattern.keys, device);
+  const Padding queries(pattern.queries.begins, device);
+  const Padding keys(pattern.keys.begins, device);
   // [query][key]
   const Tensor distance =
       at::arange(keys.rows.size(1), device) - at::arange(queries.rows.size(1), device).unsqueeze(1);
@@ -70,10 +76,8 @@ Tensor Operations::attend(const Product& own, const Product& memory, const Patte
   Tensor allowed = keys.is_own.unsqueeze(1).unsqueeze(1);
   if (pattern.causal) allowed = allowed & (distance <= 0);
   Tensor bias = at::zeros({}, own.values.options());
-  if (pattern.by_distance.defined()) {
-    const Tensor rows = (distance + int64_t{shape_.reach}).clamp(0, int64_t{2} * shape_.reach);
-    bias = at::embedding(pattern.by_distance, rows).permute({2, 0, 1}).to(type_);
-  }
+  if (pattern.by_distance.defined())
+    bias = biases_at(distance, pattern.by_distance).permute({2, 0, 1}).to(type_);
   const Tensor attended = at::scaled_dot_product_attention(
       queries.pad(parts[0], shape_.heads), keys.pad(parts[1], shape_.heads), keys.pad(parts[2], shape_.heads),
       at::where(allowed, bias, -INFINITY).contiguous(), dropout, false, shape_.attention_scale);
@@ -82,18 +86,39 @@ Tensor Operations::attend(const Product& own, const Product& memory, const Patte
   return at::constant_pad_nd(rows, {0, 0, 0, own.values.size(0) - rows.size(0)});
 }
 
-Loss Operations::score(const Product& logits, const Tensor& labels, float smoothing, float weight,
-                       const Tensor& bias_gradient) const {
+Tensor Operations::attend_kept(const Product& own, const Kept& kept) const {
+  const int64_t rows = own.values.size(0);
+  const int64_t heads = shape_.heads;
+  const Tensor ends = kept.ends.unsqueeze(1);
+  const Tensor steps = at::arange((kept.ends - kept.begins).max().item<int64_t>(), ends.options());
+  // [row][position]
+  const Tensor places = kept.begins.unsqueeze(1) + steps;
+  const Tensor slots = kept.slots.index_select(0, at::minimum(places, ends - 1).flatten());
+  // [key or value][row][head][position][dimension]
+  const Tensor parts = (kept.store.values.index_select(0, slots) + kept.store.bias)
+                           .view({rows, steps.size(0), 2, heads, -1})
+                           .permute({2, 0, 3, 1, 4});
+  const Tensor queries =
+      (own.values + own.bias).slice(1, 0, shape_.heads_width()).reshape({rows, heads, 1, -1});
+  // [row][head][position]
+  Tensor scores = (queries * parts[0]).sum(3) * shape_.attention_scale;
+  if (kept.by_distance.defined())
+    scores += biases_at(steps - kept.positions.unsqueeze(1), kept.by_distance).transpose(1, 2);
+  const Tensor weights = scores.masked_fill_((places >= ends).unsqueeze(1), -INFINITY).softmax(2);
+  if (kept.looks.defined()) kept.looks.slice(1, 0, steps.size(0)).add_(weights.sum(1));
+  return (weights.unsqueeze(3) * parts[1]).sum(2).reshape({rows, -1}).to(type_);
+}
+
+Scores Operations::score(const Product& logits, const Tensor& labels, float smoothing) const {
   const Tensor logs = at::log_softmax(logits.values + logits.bias, 1);
   const Tensor counts = (labels >= 0).to(at::kFloat).unsqueeze(1);
-  const Tensor places = labels.clamp_min(0).unsqueeze(1);
+  const Tensor places = labels.clamp_min(0).to(at::kLong).unsqueeze(1);
   const Tensor plain = -(logs.gather(1, places) * counts).sum();
   const Tensor uniform = -(logs.mean(1, true) * counts).sum();
   const Tensor gradient = logs.exp_().sub_(smoothing / static_cast<float>(logs.size(1)));
-  gradient.scatter_add_(1, places, counts * (smoothing - 1)).mul_(counts * weight);
-  bias_gradient.add_(gradient.sum(0));
+  gradient.scatter_add_(1, places, counts * (smoothing - 1)).mul_(counts);
   logits.values.copy_(gradient);
-  return {(1 - smoothing) * plain + smoothing * uniform, plain};
+  return {at::stack({(1 - smoothing) * plain + smoothing * uniform, plain}), gradient.sum(0)};
 }
 
-}  // namespace termwise::training
+}  // namespace termwise::libtorch

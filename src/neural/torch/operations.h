@@ -2,26 +2,20 @@
 // padding. This class does them with LibTorch's own operators, on any device.
 #pragma once
 
-#include <ATen/core/Tensor.h>
-
 #include <memory>
 #include <optional>
 #include <vector>
 
 #include "../plain/layout.h"
+#include "rows.h"
 
-namespace termwise::training {
-
-using at::Tensor;
+namespace termwise::libtorch {
 
 // A region of an array of floats, as a matrix.
 inline Tensor view_of(const Tensor& all, const neural::Region& region) {
   return all.narrow(0, region.offset, region.size())
       .view({static_cast<int64_t>(region.rows), static_cast<int64_t>(region.columns)});
 }
-
-// The row at which each sentence begins, and then where the last one ends. Any later rows are filling.
-using Begins = std::vector<int32_t>;
 
 // A matrix product whose bias is still to be added.
 struct Product {
@@ -35,8 +29,8 @@ struct State {
 };
 
 struct Pattern {
-  Begins queries;
-  Begins keys;
+  Rows queries;
+  Rows keys;
   bool causal = false;
   Tensor by_distance;  // may be undefined
 };
@@ -44,6 +38,23 @@ struct Pattern {
 struct Loss {
   Tensor smoothed;  // these two are sums over the rows
   Tensor plain;
+};
+
+struct Scores {
+  Tensor losses;         // the two of Loss
+  Tensor bias_gradient;  // [column]
+};
+
+// The keys and values that each row of a search attends to.
+struct Kept {
+  Product store;  // [slot][key and value]
+  Tensor slots;   // this and the next three are 32-bit integers
+  Tensor begins;  // [row]: these two are places in `slots`
+  Tensor ends;
+  Tensor positions;    // [row]
+  Tensor by_distance;  // may be undefined
+  // [row][position]. If it is defined, it gets the weights of all heads added.
+  Tensor looks;
 };
 
 class Operations {
@@ -64,21 +75,19 @@ class Operations {
   // `own` holds the queries. Keys and values follow them, unless `memory` is defined and holds those.
   virtual Tensor attend(const Product& own, const Product& memory, const Pattern& pattern,
                         float dropout) const;
-  // Replaces the logits by the gradient of `weight` times the label-smoothed cross-entropy, and adds its sum
-  // over the rows to `bias_gradient`. A row with a negative label counts for nothing.
-  virtual Loss score(const Product& logits, const Tensor& labels, float smoothing, float weight,
-                     const Tensor& bias_gradient) const;
+  // Has no gradient. The first columns of `own` are the queries.
+  virtual Tensor attend_kept(const Product& own, const Kept& kept) const;
+  // Replaces the logits by the gradient of the label-smoothed cross-entropy. A row with a negative label
+  // counts for nothing.
+  virtual Scores score(const Product& logits, const Tensor& labels, float smoothing) const;
+  // Whether score() wants further columns, up to a round number. Their gradient is zero.
+  virtual bool pads_logits() const { return false; }
+  // Whether all that it asks of the device follows from the sizes of its tensors. See Replayer.
+  virtual bool can_be_replayed() const { return false; }
 
  protected:
   neural::Architecture shape_;
   at::ScalarType type_;
 };
 
-// How matrices are multiplied. With kInt16 they are stored as floats.
-enum class Precision : uint8_t { kFloat32, kBFloat16, kInt16 };
-
-// The same steps, each as one pass of the project's own kernels where the shape allows. Only for the CPU.
-std::unique_ptr<Operations> fused_operations(const neural::Architecture& shape, Precision precision);
-bool cpu_has_bfloat16();
-
-}  // namespace termwise::training
+}  // namespace termwise::libtorch

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <set>
 
-namespace termwise::training {
+namespace termwise::libtorch {
 namespace {
 
 using neural::Method;
@@ -33,36 +33,42 @@ Tensor orthogonalized(Tensor x, const Operations& operations) {
 
 }  // namespace
 
-Optimizer::Optimizer(const neural::Job& job, Network& network)
+Optimizer::Optimizer(const neural::Job& job, Network& network, size_t begin, size_t end)
     : job_(job),
       network_(network),
       start_(job.method == Method::kFineTuning ? network.values().clone() : Tensor()),
       mean_(at::zeros_like(network.values())),
       square_(at::zeros_like(network.values())) {
-  for (const Region& region : network.layout().regions) {
-    if (region.use == Region::Use::kFixed) continue;
+  for (const Region& region : network.layout.regions) {
+    if (region.use == Region::Use::kFixed || region.offset < begin || region.offset >= end) continue;
     if (job.method == Method::kFineTuning) {
       add_tuned_groups(region);
-    } else if (job.method == Method::kQuick && region.use == Region::Use::kMatrix) {
+    } else if (takes_muon(job, region)) {
       const auto family = std::ranges::find_if(families_, [&](const Family& other) {
         return other[0].rows == region.rows && other[0].columns == region.columns;
       });
       (family == families_.end() ? families_.emplace_back() : *family).push_back(region);
     } else {
-      groups_.push_back({region.offset, region.size(), 1, region.use == Region::Use::kTable});
+      add(region.offset, region.size(), 1, region.use == Region::Use::kTable);
     }
   }
+}
+
+void Optimizer::add(size_t offset, size_t size, double factor, bool decays) {
+  if (groups_.empty() || groups_.back().factor != factor || groups_.back().decays != decays)
+    groups_.push_back({factor, decays, {}});
+  groups_.back().parts.emplace_back(offset, size);
 }
 
 // The matrices of a pretrained model differ in size by factors of hundreds. Its embeddings and output layer
 // stay: Adam would steadily lower every word that the new corpus lacks.
 void Optimizer::add_tuned_groups(const Region& region) {
-  const neural::Layout& layout = network_.layout();
+  const neural::Layout& layout = network_.layout;
   const auto size_of = [&](const Region& like) {
     return view_of(start_, like).square().mean().sqrt().item<double>();
   };
   const auto add_new = [&](size_t offset, size_t size) {
-    groups_.push_back({offset, size, kNewFactor * size_of(layout.table), false});
+    add(offset, size, kNewFactor * size_of(layout.table), false);
   };
   const neural::Architecture& shape = job_.shape;
   if (region.use == Region::Use::kRoles) {
@@ -72,7 +78,7 @@ void Optimizer::add_tuned_groups(const Region& region) {
       add_new(region.offset + (first + shape.tag(neural::Tag::kStart)) * shape.width,
               neural::kTags * shape.width);
   } else if (region.index != layout.output_bias.index) {
-    groups_.push_back({region.offset, region.size(), size_of(region), true});
+    add(region.offset, region.size(), size_of(region), true);
   }
 }
 
@@ -82,18 +88,23 @@ double Optimizer::rate_at(uint64_t update, double share) const {
   return job_.rate * std::min({warmth, 1.0, (1 - share) / kFallingShare});
 }
 
-void Optimizer::adam(const Group& group, uint64_t update, double rate) {
-  const auto part = [&](const Tensor& all) { return all.narrow(0, group.offset, group.size); };
-  const Tensor values = part(network_.values());
+void Optimizer::adam(const Group& group, const Tensor& update, const Tensor& rate) {
+  const auto parts = [&](const Tensor& all) {
+    std::vector<Tensor> views;
+    for (const auto& [offset, size] : group.parts) views.push_back(all.narrow(0, offset, size));
+    return views;
+  };
+  const std::vector<Tensor> values = parts(network_.values());
   const double decay = group.decays ? job_.decay : 0;
-  at::_fused_adamw_({values}, {part(network_.gradients())}, {part(mean_)}, {part(square_)}, {},
-                    {at::full({}, static_cast<double>(update), values.options())}, rate * group.factor, 0.9,
+  at::_fused_adamw_(values, parts(network_.gradients()), parts(mean_), parts(square_), {},
+                    std::vector(values.size(), update), rate * group.factor, 0.9,
                     job_.method == Method::kPaper ? 0.999 : 0.98, start_.defined() ? 0 : decay, 1e-9, false,
                     false);
-  if (start_.defined() && decay > 0) values.lerp_(part(start_), rate * decay);
+  if (!start_.defined() || decay == 0) return;
+  for (size_t i = 0; const Tensor& start : parts(start_)) values[i++].lerp_(start, rate * decay);
 }
 
-void Optimizer::muon(const Family& family, double rate) {
+void Optimizer::muon(const Family& family, const Tensor& rate) {
   const bool is_tall = family[0].rows > family[0].columns;
   std::vector<Tensor> directions;
   for (const Region& region : family) {
@@ -104,22 +115,15 @@ void Optimizer::muon(const Family& family, double rate) {
   const Tensor stacked = at::stack(directions);
   const Tensor wide = orthogonalized(is_tall ? stacked.mT() : stacked, network_.operations());
   const Tensor steps = (is_tall ? wide.mT() : wide).contiguous().to(at::kFloat);
-  const double size = 0.2 * std::sqrt(std::max(family[0].rows, family[0].columns));
+  steps.mul_(rate * (-0.2 * std::sqrt(std::max(family[0].rows, family[0].columns))));
+  const Tensor kept = 1 - rate * job_.decay;
   for (int64_t i = 0; const Region& region : family)
-    view_of(network_.values(), region).mul_(1 - rate * job_.decay).add_(steps[i++], -rate * size);
+    view_of(network_.values(), region).mul_(kept).add_(steps[i++]);
 }
 
-bool Optimizer::step(uint64_t update, double share) {
-  const Tensor& gradients = network_.gradients();
-  const double norm = std::sqrt(gradients.dot(gradients).item<double>());
-  if (!std::isfinite(norm)) return false;
-  if (norm > job_.clip) gradients.mul_(job_.clip / norm);
-  const double rate = rate_at(update, share);
+void Optimizer::step(const Tensor& update, const Tensor& rate) {
   for (const Group& group : groups_) adam(group, update, rate);
   for (const Family& family : families_) muon(family, rate);
-  gradients.zero_();
-  network_.refresh();
-  return true;
 }
 
-}  // namespace termwise::training
+}  // namespace termwise::libtorch

@@ -4,34 +4,39 @@
 
 #include "network.h"
 
-namespace termwise::training {
+namespace termwise::libtorch {
+
+inline bool takes_muon(const neural::Job& job, const neural::Region& region) {
+  return job.method == neural::Method::kQuick && region.use == neural::Region::Use::kMatrix;
+}
 
 class Optimizer {
  public:
-  // Both must outlive it. The network still has the values that training starts from.
-  Optimizer(const neural::Job& job, Network& network);
+  // Updates the regions between two offsets. The job and the network must outlive it, and the network still
+  // has the values that training starts from.
+  Optimizer(const neural::Job& job, Network& network, size_t begin, size_t end);
 
-  // What a checkpoint must keep.
+  // What a checkpoint must keep. They are laid out as the values are.
   std::vector<Tensor> moments() const { return {mean_, square_}; }
-  // Updates count from 1, and `share` is how much of the run is done. Clears the gradients. Returns false,
-  // and changes no value, if they are not finite.
-  bool step(uint64_t update, double share);
+  // Updates count from 1, and `share` is how much of the run is done.
+  double rate_at(uint64_t update, double share) const;
+  // The numbers are on the device, so that a recorded step can be replayed with others.
+  void step(const Tensor& update, const Tensor& rate);
 
  private:
-  // Values that Adam updates at one rate.
+  // Values that Adam updates alike.
   struct Group {
-    size_t offset;
-    size_t size;
     double factor;
     bool decays;
+    std::vector<std::pair<size_t, size_t>> parts;  // offset, size
   };
   // Matrices of one shape, which Muon updates together.
   using Family = std::vector<neural::Region>;
 
+  void add(size_t offset, size_t size, double factor, bool decays);
   void add_tuned_groups(const neural::Region& region);
-  double rate_at(uint64_t update, double share) const;
-  void adam(const Group& group, uint64_t update, double rate);
-  void muon(const Family& family, double rate);
+  void adam(const Group& group, const Tensor& update, const Tensor& rate);
+  void muon(const Family& family, const Tensor& rate);
 
   const neural::Job& job_;
   Network& network_;
@@ -42,4 +47,4 @@ class Optimizer {
   std::vector<Family> families_;
 };
 
-}  // namespace termwise::training
+}  // namespace termwise::libtorch

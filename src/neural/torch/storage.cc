@@ -6,7 +6,7 @@
 #include <memory>
 #include <system_error>
 
-namespace termwise::training {
+namespace termwise::libtorch {
 namespace {
 
 [[noreturn]] void fail_on(const Path& path, const std::string& action) {
@@ -40,4 +40,4 @@ void read_parts(const Path& path, const std::vector<Bytes>& parts) {
                              ": is damaged, or from another version; delete its folder and train again");
 }
 
-}  // namespace termwise::training
+}  // namespace termwise::libtorch

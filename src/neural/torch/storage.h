@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-namespace termwise::training {
+namespace termwise::libtorch {
 
 using Path = std::filesystem::path;
 using Bytes = std::span<std::byte>;
@@ -15,4 +15,4 @@ void write_parts(const Path& path, const std::vector<Bytes>& parts);
 // Throws unless the file is as long as the parts.
 void read_parts(const Path& path, const std::vector<Bytes>& parts);
 
-}  // namespace termwise::training
+}  // namespace termwise::libtorch

@@ -1,6 +1,7 @@
 #include "neural/training/presets.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <utility>
 
@@ -30,6 +31,9 @@ constexpr double kUsualEpochs = 40;
 constexpr double kMostEpochs = 150;
 constexpr double kTuningEpochs = 3;
 constexpr double kFewestUpdates = 400;
+// In pieces. The batch fits a GPU of 8 GB.
+constexpr size_t kLargestGpuBatch = 16384;
+constexpr size_t kLargestGpuUpdate = 65536;
 
 const Size& size_of(Preset preset) { return *std::ranges::find(kSizes, preset, &Size::preset); }
 
@@ -89,7 +93,7 @@ double epochs_of(const Job& job, const Means& means) {
 
 Job plan_job(const Architecture& shape, const Means& means, const TrainOptions& options) {
   Job job{.shape = shape,
-          .tokens = means.has_gpu ? 8192U : 4096U,
+          .tokens = 4096,
           .checks = 20,
           .patience = 8,
           .rate = 0.006F,
@@ -119,9 +123,17 @@ Job plan_job(const Architecture& shape, const Means& means, const TrainOptions& 
     job.dropout = job.attention_dropout = 0.1F;
   } else {
     job.rate *= std::sqrt(128.0F / shape.width);
+    // A GPU wants large batches, as far as a pass over the corpus still has a hundred updates.
+    const size_t tokens = std::clamp(std::bit_floor((means.source_pieces + means.target_pieces) / 100),
+                                     size_t{4096}, means.has_gpu ? kLargestGpuUpdate : 4096);
+    job.tokens = std::min(tokens, kLargestGpuBatch);
+    job.delay = tokens / job.tokens;
   }
   if (options.batch_tokens) {
-    if (job.delay > 1) job.delay = std::max<uint32_t>(job.delay * job.tokens / *options.batch_tokens, 1);
+    // The paper's updates keep their size.
+    job.delay = job.method == Method::kPaper
+                    ? std::max<uint32_t>(job.delay * job.tokens / *options.batch_tokens, 1)
+                    : 1;
     job.tokens = *options.batch_tokens;
   }
   job.rate = options.learning_rate.value_or(job.rate);

@@ -1,44 +1,32 @@
-// Running termwise-train, the one program that needs LibTorch.
+// Training a model in termwise-torch. Under mpirun, those of all ranks train it together.
 #pragma once
 
-#include <functional>
-#include <string>
-
-#include "base/files.h"
 #include "base/parallel.h"
+#include "mpi/launch.h"
+#include "neural/device/worker.h"
+#include "neural/plain/job.h"
 
 namespace termwise::neural {
 
-// Of a learning curve. Losses are in nats for a piece.
-struct Point {
-  size_t update = 0;
-  double training = 0;
-  double dev = 0;
-};
-
-struct Trained {
-  size_t updates = 0;
-  double pieces_a_second = 0;
-  bool averaged = false;
+struct Reports {
+  Progress progress;
+  std::function<void(const Point&)> on_point;
+  std::function<void(uint64_t update)> on_resumed;
 };
 
 class Trainer {
  public:
-  // Throws if the program or the device is missing.
-  explicit Trainer(std::string device);
+  // Throws if the program or the device is missing. Waits for the other ranks, if there are to be any.
+  Trainer(const std::string& device, const mpi::Launch& launch);
 
-  // In operations a second, roughly, on all the threads.
+  // In operations a second, roughly, on all the threads of one rank.
   double speed() const { return speed_; }
-  // Runs the job in the folder (see plain/job.h) for at most `seconds`, or without a limit if that is 0.
-  Trained train(const Path& folder, double seconds, const Progress& progress,
-                const std::function<void(const Point&)>& on_point) const;
+  // Once. Runs the job in the folder for at most `seconds`, or without a limit if that is 0. Of other ranks
+  // than the first, only the folder counts, and they report nothing.
+  Trained train(const Job& job, const Path& folder, double seconds, const Reports& reports);
 
  private:
-  // on_line() gets a report's first word and the rest.
-  void run(std::vector<std::string> arguments,
-           const std::function<void(const std::string&, std::istream&)>& on_line) const;
-
-  std::string device_;
+  Worker worker_;
   double speed_ = 0;
 };
 

@@ -13,7 +13,7 @@
 // clang-format on
 
 HWY_BEFORE_NAMESPACE();
-namespace termwise::training::cpu::HWY_NAMESPACE {
+namespace termwise::libtorch::cpu::HWY_NAMESPACE {
 namespace {
 
 constexpr size_t kTile = 8;
@@ -214,11 +214,11 @@ void attend_back(const Attention& attention, const Heads& out, const Heads& quer
   for (size_t head = 0; head < attention.heads; ++head) sentence.backward(head, out, query, key, value);
 }
 
-}  // namespace termwise::training::cpu::HWY_NAMESPACE
+}  // namespace termwise::libtorch::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace termwise::training::cpu {
+namespace termwise::libtorch::cpu {
 
 HWY_EXPORT(attend);
 HWY_EXPORT(attend_back);
@@ -230,5 +230,5 @@ void attend_back(const Attention& attention, const Heads& out, const Heads& quer
   HWY_DYNAMIC_DISPATCH(attend_back)(attention, out, query, key, value);
 }
 
-}  // namespace termwise::training::cpu
+}  // namespace termwise::libtorch::cpu
 #endif

@@ -1,51 +1,22 @@
-// Joins the kernels to LibTorch's automatic differentiation.
+#include "fused.h"
+
 #include <ATen/CPUGeneratorImpl.h>
 #include <ATen/Parallel.h>
-#include <torch/csrc/autograd/functions/utils.h>
 
-#include "../operations.h"
+#include "../backward.h"
 #include "kernels.h"
 
-namespace termwise::training {
+namespace termwise::libtorch::cpu {
 namespace {
-
-using Tensors = std::vector<Tensor>;
 
 // Rows in a step of a thread: few enough to stay in the cache.
 constexpr size_t kBlock = 32;
 
-class Backward final : public torch::autograd::Node {
- public:
-  using Function = std::function<Tensors(const Tensors&)>;
-
-  // Makes `back` turn the gradients of the outputs into those of the inputs. It must not hold an output.
-  static void record(const Tensors& inputs, const Tensors& outputs, Function back) {
-    if (!at::GradMode::is_enabled()) return;
-    const auto node = std::make_shared<Backward>();
-    node->back_ = std::move(back);
-    node->set_next_edges(torch::autograd::collect_next_edges(inputs));
-    torch::autograd::set_history(outputs, node);
-  }
-
- private:
-  Tensors apply(Tensors&& gradients) override {
-    for (size_t i = 0; i < gradients.size(); ++i)
-      gradients[i] = gradients[i].defined() ? gradients[i].contiguous() : input_metadata(i).zeros_like();
-    return back_(gradients);
-  }
-  void release_variables() override { back_ = nullptr; }
-
-  Function back_;
-};
-
-cpu::Values values(const Tensor& tensor) {
-  return tensor.defined() ? cpu::Values{tensor.data_ptr(), tensor.scalar_type() == at::kBFloat16}
-                          : cpu::Values{};
+Values values(const Tensor& tensor) {
+  return tensor.defined() ? Values{tensor.data_ptr(), tensor.scalar_type() == at::kBFloat16} : Values{};
 }
-float* floats(const Tensor& tensor) { return tensor.defined() ? tensor.data_ptr<float>() : nullptr; }
-Tensor like(const Tensor& tensor) { return tensor.defined() ? at::empty_like(tensor) : Tensor(); }
 
-cpu::Dropout draw(float rate) {
+Dropout draw(float rate) {
   const at::Generator& generator = at::detail::getDefaultCPUGenerator();
   return {rate, generator.get<at::CPUGeneratorImpl>()->random()};
 }
@@ -67,7 +38,7 @@ struct Projections {
   Tensor memory;
 
   // Part 0 is the query, 1 the key and 2 the value.
-  cpu::Heads heads(size_t part, size_t width, size_t row, float* own_bias, float* memory_bias) const {
+  Heads heads(size_t part, size_t width, size_t row, float* own_bias, float* memory_bias) const {
     const bool is_own = part == 0 || !memory.defined();
     const Tensor& tensor = is_own ? own : memory;
     const size_t column = (is_own ? part : part - 1) * width;
@@ -86,30 +57,30 @@ Tensor rows_like(const Tensor& tensor, int64_t columns, const Begins& begins) {
 // Left and right are [line][inner].
 void multiply_rounded(const Tensor& left, const Tensor& right, const Tensor& out) {
   const auto in_units = [](size_t lines, const auto& body) {
-    at::parallel_for(0, (lines + cpu::kLineUnit - 1) / cpu::kLineUnit, 1, [&](size_t begin, size_t end) {
-      body(begin * cpu::kLineUnit, std::min(end * cpu::kLineUnit, lines));
+    at::parallel_for(0, (lines + kLineUnit - 1) / kLineUnit, 1, [&](size_t begin, size_t end) {
+      body(begin * kLineUnit, std::min(end * kLineUnit, lines));
     });
   };
   Tensors kept;
   const auto round = [&](const Tensor& given, bool is_right) {
     const Tensor matrix = kept.emplace_back(given.stride(0) == 1 ? given : given.contiguous());
-    cpu::Factor factor{floats(matrix),
-                       static_cast<size_t>(matrix.size(0)),
-                       static_cast<size_t>(matrix.size(1)),
-                       static_cast<size_t>(matrix.stride(0)),
-                       static_cast<size_t>(matrix.stride(1)),
-                       is_right || matrix.stride(1) != 1};
-    const int64_t room = factor.lines + cpu::kLineUnit;
+    Factor factor{floats(matrix),
+                  static_cast<size_t>(matrix.size(0)),
+                  static_cast<size_t>(matrix.size(1)),
+                  static_cast<size_t>(matrix.stride(0)),
+                  static_cast<size_t>(matrix.stride(1)),
+                  is_right || matrix.stride(1) != 1};
+    const int64_t room = factor.lines + kLineUnit;
     factor.words = kept.emplace_back(at::empty({room, static_cast<int64_t>(factor.pairs())}, at::kInt))
                        .data_ptr<int32_t>();
     factor.scales = floats(kept.emplace_back(at::empty({room})));
-    in_units(factor.lines, [&](size_t begin, size_t end) { cpu::round_lines(factor, begin, end); });
+    in_units(factor.lines, [&](size_t begin, size_t end) { round_lines(factor, begin, end); });
     return factor;
   };
-  const cpu::Factor rows = round(left, false);
-  const cpu::Factor columns = round(right, true);
+  const Factor rows = round(left, false);
+  const Factor columns = round(right, true);
   in_units(rows.lines,
-           [&](size_t begin, size_t end) { cpu::multiply_lines(rows, columns, floats(out), begin, end); });
+           [&](size_t begin, size_t end) { multiply_lines(rows, columns, floats(out), begin, end); });
 }
 
 Tensor rounded_product(const Tensor& left, const Tensor& right) {
@@ -123,14 +94,14 @@ Tensor rounded_product(const Tensor& left, const Tensor& right) {
   return out;
 }
 
-at::ScalarType stored_type(Precision precision) {
-  return precision == Precision::kBFloat16 ? at::kBFloat16 : at::kFloat;
+at::ScalarType stored_type(Products products) {
+  return products == Products::kBFloat16 ? at::kBFloat16 : at::kFloat;
 }
 
 class Fused final : public Operations {
  public:
-  Fused(const neural::Architecture& shape, Precision precision)
-      : Operations(shape, stored_type(precision)), rounds_(precision == Precision::kInt16) {}
+  Fused(const neural::Architecture& shape, Products products)
+      : Operations(shape, stored_type(products)), rounds_(products == Products::kInt16) {}
 
   Tensor multiply(const Tensor& left, const Tensor& right) const override {
     if (!rounds_) return Operations::multiply(left, right);
@@ -149,19 +120,19 @@ class Fused final : public Operations {
     const Tensor sum = like(stream);
     const Tensor moments = at::empty({stream.size(0), 2});
     const State out{shape_.norm_first ? sum.detach() : like(stream), at::empty(stream.sizes(), type_)};
-    const cpu::Norm norm{shape_.width,  shape_.epsilon, shape_.biases, shape_.norm_first,
-                         draw(dropout), floats(gain),   floats(sum),   floats(moments)};
+    const Norm norm{shape_.width,  shape_.epsilon, shape_.biases, shape_.norm_first,
+                    draw(dropout), floats(gain),   floats(sum),   floats(moments)};
     in_blocks(rows, kBlock, 0, [&](float*, size_t begin, size_t end) {
-      cpu::normalize(norm, floats(stream), values(product.values), floats(product.bias), floats(shift),
-                     floats(out.stream), values(out.input), begin, end);
+      normalize(norm, floats(stream), values(product.values), floats(product.bias), floats(shift),
+                floats(out.stream), values(out.input), begin, end);
     });
     const auto back = [norm, rows, adds = product.values.defined(),
                        kept = Tensors{gain, sum, moments}](const Tensors& outer) {
       const Tensor of_stream = like(outer[0]);
       const Tensor of_product = adds ? like(outer[1]) : Tensor();
       const Tensors totals = in_blocks(rows, rows, 3 * norm.width, [&](float* own, size_t begin, size_t end) {
-                               cpu::normalize_back(norm, floats(outer[0]), values(outer[1]),
-                                                   floats(of_stream), values(of_product), own, begin, end);
+                               normalize_back(norm, floats(outer[0]), values(outer[1]), floats(of_stream),
+                                              values(of_product), own, begin, end);
                              }).chunk(3, 1);
       return Tensors{of_stream, of_product, totals[0], totals[1], totals[2]};
     };
@@ -172,9 +143,9 @@ class Fused final : public Operations {
   Tensor activate(const Product& product, std::optional<neural::Activation> activation,
                   float dropout) const override {
     if (activation == neural::Activation::kGelu) return Operations::activate(product, activation, dropout);
-    using Kind = cpu::Activate::Kind;
+    using Kind = Activate::Kind;
     const size_t rows = product.values.size(0);
-    const cpu::Activate how{
+    const Activate how{
         static_cast<size_t>(product.values.size(1)),
         !activation ? Kind::kNone : (activation == neural::Activation::kRelu ? Kind::kRelu : Kind::kSwish),
         draw(dropout), values(product.values), floats(product.bias)};
@@ -184,7 +155,7 @@ class Fused final : public Operations {
     Backward::record({product.values, product.bias}, {out}, [how, rows, product](const Tensors& outer) {
       const Tensor inner = like(product.values);
       return Tensors{inner, in_blocks(rows, rows, how.width, [&](float* bias, size_t begin, size_t end) {
-                       cpu::activate_back(how, values(outer[0]), values(inner), bias, begin, end);
+                       activate_back(how, values(outer[0]), values(inner), bias, begin, end);
                      })};
     });
     return out;
@@ -193,40 +164,44 @@ class Fused final : public Operations {
   Tensor attend(const Product& own, const Product& memory, const Pattern& pattern,
                 float dropout) const override {
     const size_t width = shape_.heads_width();
-    const size_t count = pattern.queries.size() - 1;
+    const size_t count = pattern.queries.begins.size() - 1;
     const Projections in{own.values, memory.values};
-    std::vector<cpu::Attention> sentences;
+    std::vector<Attention> sentences;
     std::vector<size_t> offsets{0};
     for (size_t s = 0; s < count; ++s) {
       const auto part = [&](size_t index, const Begins& begins) {
         return in.heads(index, width, begins[s], floats(own.bias), floats(memory.bias));
       };
-      const size_t queries = pattern.queries[s + 1] - pattern.queries[s];
-      const size_t keys = pattern.keys[s + 1] - pattern.keys[s];
+      const size_t queries = pattern.queries.begins[s + 1] - pattern.queries.begins[s];
+      const size_t keys = pattern.keys.begins[s + 1] - pattern.keys.begins[s];
       sentences.push_back({shape_.heads, shape_.head_size, queries, keys, shape_.attention_scale,
                            pattern.causal, floats(pattern.by_distance), shape_.reach, draw(dropout),
-                           part(0, pattern.queries), part(1, pattern.keys), part(2, pattern.keys), nullptr});
-      offsets.push_back(offsets.back() + shape_.heads * keys * cpu::padded(queries));
+                           part(0, pattern.queries.begins), part(1, pattern.keys.begins),
+                           part(2, pattern.keys.begins), nullptr});
+      offsets.push_back(offsets.back() + shape_.heads * keys * padded(queries));
     }
     const Tensor weights = at::empty({static_cast<int64_t>(offsets.back())});
     for (size_t s = 0; s < count; ++s) sentences[s].weights = floats(weights) + offsets[s];
     // Sentences come by length, so each thread takes them from both ends.
     const auto mixed = [count](size_t i) { return i % 2 == 0 ? i / 2 : count - 1 - i / 2; };
-    Tensor out = rows_like(own.values, width, pattern.queries);
+    Tensor out = rows_like(own.values, width, pattern.queries.begins);
     in_blocks(count, 1, 0, [&](float*, size_t i, size_t) {
-      cpu::attend(sentences[mixed(i)], {values(out), pattern.queries[mixed(i)] * width, width, nullptr});
+      cpu::attend(sentences[mixed(i)],
+                  {values(out), pattern.queries.begins[mixed(i)] * width, width, nullptr});
     });
     const auto back = [=, kept = Tensors{weights, own.bias, memory.bias}](const Tensors& outer) {
       const int64_t columns = in.own.size(1);
-      const Projections inner{rows_like(in.own, columns, pattern.queries),
-                              in.memory.defined() ? rows_like(in.memory, 2 * width, pattern.keys) : Tensor()};
+      const Projections inner{
+          rows_like(in.own, columns, pattern.queries.begins),
+          in.memory.defined() ? rows_like(in.memory, 2 * width, pattern.keys.begins) : Tensor()};
       const Tensor biases = in_blocks(count, 1, 3 * width, [&](float* totals, size_t i, size_t) {
         const size_t s = mixed(i);
         const auto part = [&](size_t index, const Begins& begins) {
           return inner.heads(index, width, begins[s], totals, totals + width);
         };
-        cpu::attend_back(sentences[s], {values(outer[0]), pattern.queries[s] * width, width, nullptr},
-                         part(0, pattern.queries), part(1, pattern.keys), part(2, pattern.keys));
+        attend_back(sentences[s], {values(outer[0]), pattern.queries.begins[s] * width, width, nullptr},
+                    part(0, pattern.queries.begins), part(1, pattern.keys.begins),
+                    part(2, pattern.keys.begins));
       });
       return Tensors{inner.own, biases.slice(1, 0, columns), inner.memory, biases.slice(1, columns)};
     };
@@ -234,20 +209,14 @@ class Fused final : public Operations {
     return out;
   }
 
-  Loss score(const Product& logits, const Tensor& labels, float smoothing, float weight,
-             const Tensor& bias_gradient) const override {
+  Scores score(const Product& logits, const Tensor& labels, float smoothing) const override {
     const size_t rows = labels.size(0);
-    const cpu::Scores scores{static_cast<size_t>(logits.values.size(1)),
-                             smoothing,
-                             weight,
-                             values(logits.values),
-                             floats(logits.bias),
-                             labels.data_ptr<int64_t>()};
+    const Logits scores{static_cast<size_t>(logits.values.size(1)), smoothing, values(logits.values),
+                        floats(logits.bias), labels.data_ptr<int32_t>()};
     const Tensor totals =
-        in_blocks(rows, rows, cpu::kUnit + cpu::padded(scores.width),
+        in_blocks(rows, rows, kUnit + padded(scores.width),
                   [&](float* own, size_t begin, size_t end) { cpu::score(scores, own, begin, end); })[0];
-    bias_gradient.add_(totals.narrow(0, cpu::kUnit, scores.width));
-    return {totals[0], totals[1]};
+    return {totals.narrow(0, 0, 2), totals.narrow(0, kUnit, scores.width)};
   }
 
  private:
@@ -256,12 +225,10 @@ class Fused final : public Operations {
 
 }  // namespace
 
-std::unique_ptr<Operations> fused_operations(const neural::Architecture& shape, Precision precision) {
-  if ((shape.width | shape.head_size | shape.encoder_inner | shape.decoder_inner) % cpu::kUnit != 0)
-    return std::make_unique<Operations>(shape, stored_type(precision));
-  return std::make_unique<Fused>(shape, precision);
+std::unique_ptr<Operations> fused_operations(const neural::Architecture& shape, Products products) {
+  if ((shape.width | shape.head_size | shape.encoder_inner | shape.decoder_inner) % kUnit != 0)
+    return std::make_unique<Operations>(shape, stored_type(products));
+  return std::make_unique<Fused>(shape, products);
 }
 
-bool cpu_has_bfloat16() { return cpu::has_bfloat16(); }
-
-}  // namespace termwise::training
+}  // namespace termwise::libtorch::cpu

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-namespace termwise::training::cpu {
+namespace termwise::libtorch::cpu {
 
 constexpr size_t kUnit = 16;
 
@@ -49,16 +49,15 @@ struct Activate {
 void activate(const Activate& how, Values out, size_t begin, size_t end);
 void activate_back(const Activate& how, Values out, Values product, float* bias, size_t begin, size_t end);
 
-struct Scores {
+struct Logits {
   size_t width;
   float smoothing;
-  float weight;
   Values logits;
   const float* bias;
-  const int64_t* labels;
+  const int32_t* labels;
 };
 // `totals` is added to: the smoothed loss, the plain loss, and from kUnit on the padded gradient of the bias.
-void score(const Scores& scores, float* totals, size_t begin, size_t end);
+void score(const Logits& scores, float* totals, size_t begin, size_t end);
 
 // Queries, keys or values: all heads side by side in each row.
 struct Heads {
@@ -112,4 +111,4 @@ void multiply_lines(const Factor& left, const Factor& right, float* out, size_t 
 
 bool has_bfloat16();
 
-}  // namespace termwise::training::cpu
+}  // namespace termwise::libtorch::cpu

@@ -21,7 +21,7 @@
 // clang-format on
 
 HWY_BEFORE_NAMESPACE();
-namespace termwise::training::cpu::HWY_NAMESPACE {
+namespace termwise::libtorch::cpu::HWY_NAMESPACE {
 namespace {
 
 constexpr hn::RebindToSigned<decltype(kFloats)> kSums;
@@ -176,11 +176,11 @@ void multiply_lines(Factor left, Factor right, float* out, size_t begin, size_t 
   }
 }
 
-}  // namespace termwise::training::cpu::HWY_NAMESPACE
+}  // namespace termwise::libtorch::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace termwise::training::cpu {
+namespace termwise::libtorch::cpu {
 
 HWY_EXPORT(round_lines);
 HWY_EXPORT(multiply_lines);
@@ -193,5 +193,5 @@ void multiply_lines(const Factor& left, const Factor& right, float* out, size_t 
   HWY_DYNAMIC_DISPATCH(multiply_lines)(left, right, out, begin, end);
 }
 
-}  // namespace termwise::training::cpu
+}  // namespace termwise::libtorch::cpu
 #endif

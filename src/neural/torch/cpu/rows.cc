@@ -12,7 +12,7 @@
 // clang-format on
 
 HWY_BEFORE_NAMESPACE();
-namespace termwise::training::cpu::HWY_NAMESPACE {
+namespace termwise::libtorch::cpu::HWY_NAMESPACE {
 namespace {
 
 HWY_INLINE float mean_of(Floats sums, size_t width) { return hn::ReduceSum(kFloats, sums) / width; }
@@ -123,7 +123,7 @@ void activate_back(Activate how, Values out, Values product, float* bias, size_t
   }
 }
 
-void score(Scores scores, float* totals, size_t begin, size_t end) {
+void score(Logits scores, float* totals, size_t begin, size_t end) {
   const size_t width = padded(scores.width);
   const size_t bytes = scores.width * (scores.logits.half ? 2 : 4);
   // A row is copied, so that whole vectors can be read. The bias of the padding rules it out.
@@ -135,7 +135,7 @@ void score(Scores scores, float* totals, size_t begin, size_t end) {
   const size_t whole = scores.width / kLanes * kLanes;
   for (size_t row = begin; row < end; ++row) {
     char* stored = static_cast<char*>(scores.logits.data) + row * bytes;
-    const int64_t label = scores.labels[row];
+    const int32_t label = scores.labels[row];
     if (label < 0) {
       std::memset(stored, 0, bytes);
       continue;
@@ -163,8 +163,8 @@ void score(Scores scores, float* totals, size_t begin, size_t end) {
     totals[0] += top + std::log(sum) - (1 - scores.smoothing) * own - scores.smoothing * mean;
     totals[1] += top + std::log(sum) - own;
     work[label] -= (1 - scores.smoothing) * sum;
-    const Floats factor = all(scores.weight / sum);
-    const Floats uniform = all(scores.weight * scores.smoothing / scores.width);
+    const Floats factor = all(1 / sum);
+    const Floats uniform = all(scores.smoothing / scores.width);
     for (size_t i = 0; i < width; i += kLanes) {
       const Floats gradient = hn::MulSub(load(&work[i]), factor, uniform);
       store(gradient, values, i);
@@ -174,11 +174,11 @@ void score(Scores scores, float* totals, size_t begin, size_t end) {
   }
 }
 
-}  // namespace termwise::training::cpu::HWY_NAMESPACE
+}  // namespace termwise::libtorch::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
-namespace termwise::training::cpu {
+namespace termwise::libtorch::cpu {
 
 HWY_EXPORT(normalize);
 HWY_EXPORT(normalize_back);
@@ -204,7 +204,7 @@ void activate_back(const Activate& how, Values out, Values product, float* bias,
   HWY_DYNAMIC_DISPATCH(activate_back)(how, out, product, bias, begin, end);
 }
 
-void score(const Scores& scores, float* totals, size_t begin, size_t end) {
+void score(const Logits& scores, float* totals, size_t begin, size_t end) {
   HWY_DYNAMIC_DISPATCH(score)(scores, totals, begin, end);
 }
 
@@ -216,5 +216,5 @@ bool has_bfloat16() {
 #endif
 }
 
-}  // namespace termwise::training::cpu
+}  // namespace termwise::libtorch::cpu
 #endif

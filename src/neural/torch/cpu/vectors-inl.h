@@ -14,7 +14,7 @@
 #include "kernels.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace termwise::training::cpu::HWY_NAMESPACE {
+namespace termwise::libtorch::cpu::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 constexpr hn::CappedTag<float, kUnit> kFloats;
@@ -64,7 +64,7 @@ class Dropper {
   float factor_;
 };
 
-}  // namespace termwise::training::cpu::HWY_NAMESPACE
+}  // namespace termwise::libtorch::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif
