@@ -80,8 +80,7 @@ NeuralEngine::NeuralEngine(const Path& folder, const std::string& name, const st
               direction_.prompt,
               std::min<size_t>(kLongestPart, weights_.get().shape.longest / 2)},
       batches_(device == "cpu" ? cpu_runtime(weights_.get())
-                               : device_runtime(device, folder / kParametersFile,
-                                                subwords_.writable(weights_.get().shape), exact),
+                               : device_runtime(device, folder / kParametersFile, subwords_, exact),
                subwords_) {}
 
 std::pair<Source, Pieces> NeuralEngine::translate_unaided(const SourceSentence& sentence) const {

@@ -46,6 +46,7 @@ void Table::read(PieceId piece, float factor, std::span<float> out) const {
 
 Heads padded_heads(const Architecture& shape, bool exact) {
   Heads heads{.count = std::bit_ceil(shape.heads), .exact = exact};
+  heads.unused = heads.count - shape.heads;
   heads.width = round_up(heads.count * shape.head_size, 8 * heads.lanes());
   return heads;
 }

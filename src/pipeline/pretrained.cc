@@ -103,14 +103,14 @@ FoundModel ModelSource::open(const ModelOptions& options) const {
   neural::check_device_name(options.device);
   // Another device reads the floats, and of the packed weights only their shape.
   const bool needs_floats = options.device != "cpu";
-  const bool exact = options.precision == Precision::kFloat32 && !needs_floats;
+  const bool exact = options.precision == Precision::kFloat32;
   const bool has_floats = checkpoint_ || contains(manifest_.files, neural::kParametersFile);
   if (needs_floats && !has_floats)
     fail<UsageError>("{}: is {}, which runs only on the CPU; leave out --device", name_, what_it_is());
-  if (!checkpoint_ && !(exact && has_floats)) return {name_, origin_, manifest_};
-  const Path home = hub::conversions_folder() / fmt::format("{:.100}-{}-{:08x}", origin_.filename().string(),
-                                                            needs_floats ? "gpu" : (exact ? "fp32" : "int8"),
-                                                            checksum(origin_.string()) >> 32);
+  if (!checkpoint_ && !(exact && has_floats && !needs_floats)) return {name_, origin_, manifest_};
+  const Path home = hub::conversions_folder() /
+                    fmt::format("{:.100}-{}{}-{:08x}", origin_.filename().string(), exact ? "fp32" : "int8",
+                                needs_floats ? "-gpu" : "", checksum(origin_.string()) >> 32);
   const Path folder = home / fmt::format("{:016x}", fingerprint());
   const auto cached = [&]() -> std::optional<FoundModel> {
     try {
@@ -132,7 +132,8 @@ FoundModel ModelSource::open(const ModelOptions& options) const {
   fs::create_directory(work);
   const neural::Parameters parameters = read(work, exact);
   neural::write_weights(work / neural::kWeightsFile, parameters,
-                        neural::Subwords(work / neural::kSubwordsFile).writable(parameters.shape), exact);
+                        neural::Subwords(work / neural::kSubwordsFile).writable(parameters.shape),
+                        exact && !needs_floats);
   Manifest manifest{.from = manifest_.from,
                     .to = manifest_.to,
                     .files = {std::string(neural::kWeightsFile), std::string(neural::kSubwordsFile)},

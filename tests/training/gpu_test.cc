@@ -67,6 +67,7 @@ Tensor decode(const Case& given, Network network) {
   const Tensor expected = given.portable().logits(given.batch).log_softmax(1);
   Decoder::Numbers writable(shape.targets);
   std::iota(writable.rbegin(), writable.rend(), 0);
+  writable.push_back(0);
   Decoder decoder(network, writable);
   std::vector<uint32_t> words;
   Decoder::Numbers ends;
@@ -141,8 +142,11 @@ class Tracer final : public Replayer {
   }
 
  private:
-  // The whole backward pass is within one operator.
-  static bool counts(const at::RecordFunction& call) { return call.name() != std::string_view("aten::_backward"); }
+  // The backward pass and each of its nodes are reported too.
+  static bool counts(const at::RecordFunction& call) {
+    const std::string_view name = call.name();
+    return name.starts_with("aten::") && name != "aten::_backward";
+  }
 
   static std::unique_ptr<at::ObserverContext> note(const at::RecordFunction& call) {
     if (!counts(call) || depth++ > 0) return nullptr;

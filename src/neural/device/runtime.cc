@@ -16,7 +16,7 @@ struct Connection {
   Worker worker;
   std::mutex mutex;               // for the worker
   std::vector<PieceId> pieces;    // for each column
-  std::vector<uint32_t> columns;  // for each target; past the last piece for one that may not be written
+  std::vector<uint32_t> columns;  // for each target
   std::atomic<uint32_t> batches = 0;
 
   explicit Connection(const std::string& device) : worker(Worker::Task::kTranslate, device) {}
@@ -88,8 +88,8 @@ class DeviceStepper final : public Stepper, Predictions {
       for (size_t field = 0; field < values.size(); ++field) fields_[field * rows.size() + r] = values[field];
       std::ranges::sort(prefix.asked);
       for (const PieceId piece : prefix.asked)
-        asked_.push_back({static_cast<uint32_t>(r), connection_->columns[piece]});
-      call.wanted = std::max<size_t>(call.wanted, std::min(row.wanted, connection_->pieces.size()));
+        asked_.insert(asked_.end(), {static_cast<uint32_t>(r), connection_->columns[piece]});
+      call.wanted = std::max<size_t>(call.wanted, std::min(row.wanted, connection_->pieces.size() - 1));
       call.longest = std::max<size_t>(call.longest, source.size());
       call.wants_looks |= row.wants_looks;
       call.wants_looks_back |= row.wants_looks_back;
@@ -99,7 +99,7 @@ class DeviceStepper final : public Stepper, Predictions {
 
   void take_answer(std::span<const Row> rows, const Call& call) {
     const float* asked = floats_.data() + columns_.size();
-    const float* looks = asked + asked_.size();
+    const float* looks = asked + asked_.size() / 2;
     const float* looks_back = looks + (call.wants_looks ? rows.size() * call.longest : 0);
     const std::vector<PieceId>& pieces = connection_->pieces;
     known_.resize(std::max(known_.size(), rows.size()));
@@ -111,9 +111,10 @@ class DeviceStepper final : public Stepper, Predictions {
       for (size_t i = r * call.wanted; known.best.size() < std::min<size_t>(rows[r].wanted, call.wanted);
            ++i) {
         // Only weights that overflow can choose a column past the pieces.
-        known.best.push_back({pieces[std::min<size_t>(columns_[i], pieces.size() - 1)], floats_[i]});
+        known.best.push_back({pieces[std::min<size_t>(columns_[i], pieces.size() - 2)], floats_[i]});
       }
-      for (const PieceId piece : std::exchange(prefix.asked, {})) known.asked.push_back({piece, *asked++});
+      for (const PieceId piece : std::exchange(prefix.asked, {}))
+        known.asked.push_back({piece, *asked++ + (piece == pieces.back() ? kUnknownPenalty : 0)});
       const auto own = [&](const float* all) {
         return std::vector(all + r * call.longest, all + r * call.longest + rows[r].source->slots.size());
       };
@@ -136,7 +137,7 @@ class DeviceStepper final : public Stepper, Predictions {
   // The parts of a step's two messages.
   std::vector<uint32_t> fields_;
   std::vector<uint32_t> list_;
-  std::vector<std::array<uint32_t, 2>> asked_;
+  std::vector<uint32_t> asked_;
   std::vector<uint32_t> columns_;
   std::vector<float> floats_;
   std::vector<Known> known_;
@@ -144,16 +145,17 @@ class DeviceStepper final : public Stepper, Predictions {
 
 }  // namespace
 
-Runtime device_runtime(const std::string& device, const Path& parameters, std::span<const PieceId> writable,
+Runtime device_runtime(const std::string& device, const Path& parameters, const Subwords& subwords,
                        bool exact) {
   const auto connection = std::make_shared<Connection>(device);
   const MappedParameters mapped(parameters);
-  connection->pieces.assign(writable.begin(), writable.end());
-  connection->columns.assign(mapped.shape.targets, writable.size());
-  for (size_t column = 0; column < writable.size(); ++column)
-    connection->columns.at(writable[column]) = column;
+  Pieces& pieces = connection->pieces = subwords.writable(mapped.shape);
+  pieces.push_back(subwords.target_unknown());
+  connection->columns.assign(mapped.shape.targets, pieces.size() - 1);
+  for (size_t column = 0; column + 1 < pieces.size(); ++column)
+    connection->columns.at(pieces[column]) = column;
   connection->worker.reply();
-  connection->worker.send(mapped.shape, exact, mapped.values, writable);
+  connection->worker.send(mapped.shape, exact, mapped.values, pieces);
   connection->worker.reply();
   // A step of few rows takes as long as one of many. While one batch is on the device, others are searched.
   return {.shape = mapped.shape,

@@ -5,9 +5,8 @@
 
 namespace termwise::neural {
 
-// `parameters` is a kParametersFile, and `writable` lists the pieces that the model may write. Products are
-// in bfloat16 unless it is `exact`.
-Runtime device_runtime(const std::string& device, const Path& parameters, std::span<const PieceId> writable,
+// `parameters` is a kParametersFile. Products are in bfloat16 unless it is `exact`.
+Runtime device_runtime(const std::string& device, const Path& parameters, const Subwords& subwords,
                        bool exact);
 
 }  // namespace termwise::neural

@@ -92,8 +92,12 @@ void attend_as(const Heads& heads, const Attention& attention, float* weights, f
   const size_t period = period_of(heads);
   for (size_t lane = 0; lane < period; lane += kLanes) {
     const Floats factor = hn::Div(hn::Set(kFloats, 1), weigh<Exact>(heads, attention, lane, weights));
+    const auto head = hn::And(hn::Iota(kWords, lane), hn::Set(kWords, heads.count - 1));
+    const Floats of_used = hn::IfThenElseZero(
+        hn::RebindMask(kFloats, hn::Lt(head, hn::Set(kWords, heads.count - heads.unused))), factor);
     for (size_t p = 0; attention.looks != nullptr && p < attention.positions.size(); ++p)
-      attention.looks[p] += hn::ReduceSum(kFloats, hn::Mul(hn::LoadU(kFloats, weights + p * kLanes), factor));
+      attention.looks[p] +=
+          hn::ReduceSum(kFloats, hn::Mul(hn::LoadU(kFloats, weights + p * kLanes), of_used));
     for (size_t p = 0; attention.by_head != nullptr && p < attention.positions.size(); ++p)
       hn::StoreU(hn::Mul(hn::LoadU(kFloats, weights + p * kLanes), factor), kFloats,
                  attention.by_head + p * heads.lanes() + lane);

@@ -75,9 +75,10 @@ float dot(std::span<const float> row, const int8_t* other);
 // Queries, keys and values are [dimension][head], so that each vector lane stays with one head and no sum
 // runs across lanes.
 struct Heads {
-  uint32_t count = 0;  // a power of two
-  uint32_t width = 0;  // of all heads together; a multiple of 8 * lanes()
-  bool exact = false;  // keys and values are kept as floats, not as bfloat16
+  uint32_t count = 0;   // a power of two
+  uint32_t width = 0;   // of all heads together; a multiple of 8 * lanes()
+  bool exact = false;   // keys and values are kept as floats, not as bfloat16
+  uint32_t unused = 0;  // the last so many only fill up the count
 
   size_t lanes() const { return count < 16 ? 16 : count; }
   // What one position's key and value take, in floats.

@@ -10,7 +10,7 @@
 //               <- kProgress, share | kPoint, Point | kResumed, update   (only from the first rank)
 //               <- kDone, Trained
 // Translating:  <- kReady
-//               -> Architecture, whether to be exact, the floats, the pieces that may be written
+//               -> Architecture, whether to be exact, the floats, the piece of each column
 //               <- kReady
 //     then      -> Call (kEncode), source words as in a file of token ids, where each sentence ends, slots
 //     or        -> Call (kStep), [StepField][row], slots, asked rows and columns
@@ -18,7 +18,7 @@
 //                  [row][longest] looks, the same in the early layers
 //
 // The keys and values of each piece that was read or written stay on the device, in a slot that the caller
-// chooses. A column counts the pieces that may be written.
+// chooses. The columns are the pieces that may be written, and one more.
 #pragma once
 
 #include <algorithm>
@@ -46,6 +46,10 @@ struct Trained {
   double pieces_a_second = 0;
   bool averaged = false;
 };
+
+// The last column is the unknown piece, which a search may demand but never chooses. Its logit is this much
+// too low, so it is neither among the best nor part of the softmax's sum.
+constexpr float kUnknownPenalty = 256;
 
 struct Call {
   enum class Kind : uint8_t { kEncode, kStep };

@@ -27,13 +27,14 @@ Tensor Decoder::on_device(const Numbers& numbers) const {
   return at::tensor(numbers).to(model_.values().device());
 }
 
-Decoder::Decoder(const Model& model, const Numbers& writable) : model_(model) {
-  const Tensor pieces = on_device(writable);
-  const int64_t extra = round_up(pieces.numel() + 1, kChunk) - pieces.numel();
+Decoder::Decoder(const Model& model, const Numbers& columns) : model_(model) {
+  const Tensor pieces = on_device(columns);
+  const int64_t extra = round_up(pieces.numel(), kChunk) - pieces.numel();
   const Tensor table = view_of(model.rounded(), model.layout.table).slice(0, model.shape.output_begin);
   outputs_ = at::constant_pad_nd(table.index_select(0, pieces), {0, 0, 0, extra});
   biases_ = at::constant_pad_nd(view_of(model.values(), model.layout.output_bias)[0].index_select(0, pieces),
                                 {0, extra}, -1e9);
+  biases_[pieces.numel() - 1].sub_(neural::kUnknownPenalty);
 }
 
 const Tensor& Decoder::store_for(const neural::Call& call) {

@@ -19,7 +19,7 @@ class Decoder {
   };
 
   // The model must outlive it.
-  Decoder(const Model& model, const Numbers& writable);
+  Decoder(const Model& model, const Numbers& columns);
 
   void encode(const neural::Call& call, std::span<const uint32_t> words, const Numbers& ends,
               const Numbers& slots);
@@ -31,7 +31,7 @@ class Decoder {
   Tensor log_probabilities(const Tensor& states) const;
 
   const Model& model_;
-  Tensor outputs_;                     // [column][width]; columns past the writable pieces are never chosen
+  Tensor outputs_;                     // [column][width]; filled up with columns that are never chosen
   Tensor biases_;                      // [column]
   std::map<uint32_t, Tensor> stores_;  // for each batch: [layer][slot][key and value]
 };

@@ -78,12 +78,12 @@ void serve_translating(const Channel& channel, const std::string& device_name) {
   neural::Architecture shape;
   bool exact = false;
   std::vector<float> floats;
-  Decoder::Numbers writable;
-  channel.receive(shape, exact, floats, writable);
+  Decoder::Numbers columns;
+  channel.receive(shape, exact, floats, columns);
   const Model model(shape, device.operations(shape, !exact), device.place());
   model.unpack(at::from_blob(floats.data(), {static_cast<int64_t>(floats.size())}));
   floats = std::vector<float>();
-  Decoder decoder(model, writable);
+  Decoder decoder(model, columns);
   channel.send(Reply::kReady);
   while (true) answer(channel, decoder);
 }
