@@ -12,7 +12,8 @@ SYSTEMS = {
     ("zh", "en"): ["BASE", "T&M&E", "T", "R", "T&R", "T&M", "R&E", "M&E"],
     ("en", "de"): ["BASE", "T&M&E"],
 }
-GPU_MINUTES = 3
+# Some prepare their text while others have the GPU.
+SYSTEMS_ON_A_GPU = 5
 KINDS = ["techdocs", "news"]
 
 
@@ -49,16 +50,15 @@ def glossary_paper(bench: Bench) -> None:
 
     def train(pair: tuple[str, str], system: str) -> Path:
         method = ["--glossary", glossaries[pair], "--glossary-only", "--annotation", system]
-        # On a GPU, the preset is the largest that the corpus fills and the time can train.
-        size = ["--max-minutes", GPU_MINUTES] if bench.has_gpu else ["--preset", "tiny", "--updates", bench.updates]
+        size = ["--preset", bench.preset, "--updates", bench.updates]
         return bench.train_neural("-".join([*pair, system]), *corpora(pair), *method, *size, "--dev", devs[pair])
 
     glossaries = {pair: bench.work / f"{pair[0]}-{pair[1]}.tsv" for pair in SYSTEMS}
     devs = {pair: bench.dev("-".join([*pair, KINDS[0]]), 300) for pair in SYSTEMS}
     for pair, glossary in glossaries.items():
         if not glossary.exists():
-            bench.termwise("mine", *corpora(pair), "-o", glossary, threads=2)
-    with ThreadPoolExecutor(1 if bench.has_gpu else bench.cores) as pool:
+            bench.termwise("mine", *corpora(pair), "-o", glossary, threads=bench.cores)
+    with ThreadPoolExecutor(SYSTEMS_ON_A_GPU if bench.has_gpu else bench.cores) as pool:
         runs = {pair: {system: pool.submit(train, pair, system) for system in SYSTEMS[pair]} for pair in SYSTEMS}
     for pair, systems in runs.items():
         for kind in KINDS:

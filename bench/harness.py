@@ -82,6 +82,7 @@ class Bench:
     programs: Path
     cdec_weights: Path
     neural_model: str
+    preset: str
     updates: int
     device: str
     gpu_python: str
@@ -96,7 +97,7 @@ class Bench:
 
     @property
     def cores(self) -> int:
-        return os.process_cpu_count() or 1
+        return len(os.sched_getaffinity(0))
 
     def termwise(self, *arguments: object, threads: int = 1) -> Run:
         return run(self.programs / "termwise", *arguments, "--threads", threads)

@@ -83,7 +83,8 @@ def main() -> None:
     )
     parser.add_argument("--cdec-weights", type=Path, help="where cdec's tuning starts (default: DATA/../cdec.weights)")
     parser.add_argument("--neural-model", default="Helsinki-NLP/opus-mt-en-de", help="English to German (%(default)s)")
-    parser.add_argument("--updates", type=int, default=1500, help="for each system of glossary_paper (%(default)s)")
+    parser.add_argument("--preset", default="tiny", help="for each system of glossary_paper (%(default)s)")
+    parser.add_argument("--updates", type=int, default=1500, help="the same (%(default)s)")
     parser.add_argument("--device", default="cpu", help="for neural training and the GPU's suites (%(default)s)")
     parser.add_argument("--gpu-python", default=sys.executable, help="a Python whose PyTorch has CUDA, for the peers")
     parser.add_argument("--keep", type=Path, help="work in this folder, and reuse the neural models that it holds")
@@ -103,7 +104,13 @@ def main() -> None:
                 weights = arguments.cdec_weights or data.parent / "cdec.weights"
                 folder = arguments.keep or Path(work)
                 folder.mkdir(exist_ok=True)
-                neural = (arguments.neural_model, arguments.updates, arguments.device, arguments.gpu_python)
+                neural = (
+                    arguments.neural_model,
+                    arguments.preset,
+                    arguments.updates,
+                    arguments.device,
+                    arguments.gpu_python,
+                )
                 suite(Bench(data, folder, arguments.programs, weights, *neural))
 
 

@@ -1,5 +1,7 @@
 """Trains PyTorch's nn.Transformer on the batches of a JSON file, and prints its speed as JSON.
 
+Once it has warmed up it prints an empty line, and waits for one, so that several can prepare at once.
+
 usage: pytorch_trainer.py JOB DEVICE fp32|bf16|compiled
 """
 
@@ -12,7 +14,7 @@ from typing import Any
 
 import torch
 
-SECONDS = 15
+CPU_SECONDS, GPU_SECONDS = 15, 6
 
 
 def finish(device: str) -> float:
@@ -81,11 +83,14 @@ def speed(job: dict[str, Any], device: str, mode: str) -> float:
     # A GPU's libraries, and the compiler, prepare for each shape.
     for source, target, _ in batches[: 1 if device == "cpu" else None]:
         learn(source, target, True)
+    finish(device)
+    print(flush=True)
+    input()
     start, done = finish(device), 0
     for count, (source, target, size) in enumerate(itertools.cycle(batches), 1):
         learn(source, target, count % job["delay"] == 0)
         done += size
-        if time.perf_counter() > start + SECONDS:
+        if time.perf_counter() > start + (CPU_SECONDS if device == "cpu" else GPU_SECONDS):
             break
     return done / (finish(device) - start)
 

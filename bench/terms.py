@@ -19,7 +19,9 @@ def read_terms(path: Path) -> list[Pairs]:
 
 def translate(bench: Bench, model: Path, text: Path, *options: object) -> tuple[list[str], list[Any]]:
     report = bench.work / "report"
-    output = bench.termwise("translate", "--model", model, text, "--report", report, *options, threads=2).output
+    output = bench.termwise(
+        "translate", "--model", model, text, "--report", report, *options, threads=bench.cores
+    ).output
     return output.split("\n")[:-1], [json.loads(line) for line in read_lines(report)]
 
 

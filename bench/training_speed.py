@@ -2,14 +2,16 @@
 
 import io
 import json
+import os
 import re
+import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 from typing import Any
 
-from harness import EN_DE, Bench, Run, read_lines, row, run
+from harness import EN_DE, Bench, Run, read_lines, row
 from translation import TECHDOCS
 
 MERGES = {"tiny": 6000, "small": 10000, "base": 30000, "paper": 30000}
@@ -52,7 +54,7 @@ class Race:
 
         sides = [read_lines(self.bench.data / TECHDOCS / f"train.{language}") for language in ("en", "de")]
         model = io.BytesIO()
-        options = {"model_type": "bpe", "vocab_size": MERGES[self.preset], "split_digits": True, "minloglevel": 2}
+        options: Any = {"model_type": "bpe", "vocab_size": MERGES[self.preset], "split_digits": True, "minloglevel": 2}
         text = iter(sides[0] + sides[1])
         sentencepiece.SentencePieceTrainer.train(sentence_iterator=text, model_writer=model, **options)
         segmenter = sentencepiece.SentencePieceProcessor(model_proto=model.getvalue())
@@ -74,10 +76,22 @@ class Race:
         job = {"shape": self.shape(), "batches": self.batches(), "dropout": DROPOUT, "is_paper": is_paper}
         return job | {"delay": delay}
 
-    def pytorch(self, job: dict[str, Any], python: object, device: str, mode: str) -> Any:
-        path = self.bench.work / "job.json"
+
+class PyTorch:
+    """It prepares in the background, and is timed when its result is asked for."""
+
+    def __init__(self, race: Race, job: dict[str, Any], python: str, device: str, mode: str) -> None:
+        path = race.bench.work / f"{race.preset}-{mode}.json"
         path.write_text(json.dumps(job))
-        return json.loads(run(python, Path(__file__).with_name("pytorch_trainer.py"), path, device, mode).output)
+        words = [python, str(Path(__file__).with_name("pytorch_trainer.py")), str(path), device, mode]
+        environment = os.environ | {"OMP_NUM_THREADS": "1"}
+        self.process = subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=environment)
+
+    def await_ready(self) -> None:
+        assert self.process.stdout and self.process.stdout.readline(), "PyTorch has failed"
+
+    def result(self) -> Any:
+        return json.loads(self.process.communicate(b"\n")[0])
 
 
 def training_speed(bench: Bench) -> None:
@@ -93,5 +107,5 @@ def training_speed(bench: Bench) -> None:
         # Without the instructions, bfloat16 is so slow that only the smallest model can be timed.
         has_bfloat16 = torch.ops.mkldnn._is_mkldnn_bf16_supported()
         for mode in ("fp32", "bf16") if has_bfloat16 or preset == "tiny" else ("fp32",):
-            speed = race.pytorch(job, sys.executable, "cpu", mode)["speed"]
+            speed = PyTorch(race, job, sys.executable, "cpu", mode).result()["speed"]
             row(what, f"PyTorch, {mode}", f"{speed:.0f}; Termwise is {ours / speed:.2f} times as fast")

@@ -1,8 +1,10 @@
 // What the search needs to know of a model: how likely each piece is to come next.
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <optional>
+#include <ranges>
 #include <utility>
 
 #include "neural/activations.h"
@@ -10,18 +12,27 @@
 
 namespace termwise::neural {
 
-// The places for keys and values on a device.
+// One batch's places for keys and values on a device.
 struct DeviceSlots {
-  uint32_t used = 0;
+  static constexpr uint32_t kBlock = 256;
+
+  std::atomic<uint32_t>& given;  // to all batches
   std::vector<uint32_t> free;
+
+  uint32_t take() {
+    if (free.empty()) {
+      const uint32_t first = given.fetch_add(kBlock);
+      free.append_range(std::views::iota(first, first + kBlock) | std::views::reverse);
+    }
+    const uint32_t slot = free.back();
+    free.pop_back();
+    return slot;
+  }
 };
 
 class DeviceSlot {
  public:
-  explicit DeviceSlot(DeviceSlots& slots)
-      : slots_(&slots), index_(slots.free.empty() ? slots.used++ : slots.free.back()) {
-    if (!slots.free.empty()) slots.free.pop_back();
-  }
+  explicit DeviceSlot(DeviceSlots& slots) : slots_(&slots), index_(slots.take()) {}
   DeviceSlot(DeviceSlot&& other) noexcept
       : slots_(std::exchange(other.slots_, nullptr)), index_(other.index_) {}
   DeviceSlot& operator=(DeviceSlot&&) = delete;

@@ -10,22 +10,28 @@
 #include <cstring>
 #include <functional>
 
-#include "cuda/attention_kernels.h"
+#include "cuda/logit_kernels.h"
 #include "cuda/row_kernels.h"
+#include "cuda/tile_kernels.h"
 
 namespace termwise::libtorch::cuda {
 namespace {
+
+using Words = std::array<uint32_t, 6>;
+
+// Those below are the masks of exchanges.
+enum Meeting : uint8_t { kTransposing = kLanes, kMultiplying };
 
 struct Warp {
   struct Lane {
     ucontext_t context;
     std::array<char, 1 << 16> stack;
-    int mask;  // of the exchange that it waits at; 0 once it has ended
-    float offered;
-    float received;
+    int meeting;  // that it waits at; 0 once it has ended
+    Words offered;
   };
 
   std::array<Lane, kLanes> lanes;
+  std::array<Words, kLanes> met;  // what the lanes offered
   ucontext_t scheduler;
   int running;
   std::function<void()> body;
@@ -45,15 +51,29 @@ void run_warp() {
   }
   while (true) {
     for (warp().running = 0; Warp::Lane& own : warp().lanes) {
-      own.mask = 0;
+      own.meeting = 0;
       ::swapcontext(&warp().scheduler, &own.context);
       ++warp().running;
     }
-    const int mask = warp().lanes[0].mask;
-    ASSERT_EQ(std::ranges::count(warp().lanes, mask, &Warp::Lane::mask), kLanes);
-    if (mask == 0) return;
-    for (int i = 0; i < kLanes; ++i) warp().lanes[i].received = warp().lanes.at(i ^ mask).offered;
+    const int meeting = warp().lanes[0].meeting;
+    ASSERT_EQ(std::ranges::count(warp().lanes, meeting, &Warp::Lane::meeting), kLanes);
+    if (meeting == 0) return;
+    std::ranges::transform(warp().lanes, warp().met.begin(), &Warp::Lane::offered);
   }
+}
+
+const std::array<Words, kLanes>& meet(int meeting, Words offered) {
+  Warp::Lane& own = warp().lanes[lane()];
+  own.meeting = meeting;
+  own.offered = offered;
+  ::swapcontext(&own.context, &warp().scheduler);
+  return warp().met;
+}
+
+// Of an 8 by 8 matrix that the lanes hold in one word each, row by row.
+float element(const std::array<Words, kLanes>& all, int word, int row, int column) {
+  const uint32_t halves = all.at(4 * row + column / 2).at(word);
+  return column % 2 == 0 ? low_half(halves) : high_half(halves);
 }
 
 void check_alignment(const void* address) {
@@ -64,12 +84,22 @@ void check_alignment(const void* address) {
 
 int lane() { return warp().running; }
 
-float exchange(float value, int mask) {
-  Warp::Lane& own = warp().lanes[lane()];
-  own.mask = mask;
-  own.offered = value;
-  ::swapcontext(&own.context, &warp().scheduler);
-  return own.received;
+float exchange(float value, int mask) { return as_float(meet(mask, {as_bits(value)}).at(lane() ^ mask)[0]); }
+
+uint32_t transposed(uint32_t halves) {
+  const auto& all = meet(kTransposing, {halves});
+  return as_halves(element(all, 0, lane() % 4 * 2, lane() / 4),
+                   element(all, 0, lane() % 4 * 2 + 1, lane() / 4));
+}
+
+void multiply_add(const Quad& left, uint32_t upper, uint32_t lower, float (&sums)[4]) {
+  const auto& all =
+      meet(kMultiplying, {left.words[0], left.words[1], left.words[2], left.words[3], upper, lower});
+  for (int i = 0; i < 4; ++i) {
+    for (int k = 0; k < 16; ++k)
+      sums[i] += element(all, k / 8 * 2 + i / 2, lane() / 4, k % 8) *
+                 element(all, 4 + k / 8, lane() % 4 * 2 + i % 2, k % 8);
+  }
 }
 
 Quad read(const void* from) {
@@ -88,6 +118,9 @@ float as_float(uint32_t bits) { return std::bit_cast<float>(bits); }
 uint32_t as_bits(float value) { return std::bit_cast<uint32_t>(value); }
 uint32_t as_halves(float low, float high) {
   return c10::BFloat16(low).x | uint32_t{c10::BFloat16(high).x} << 16;
+}
+uint32_t add_halves(uint32_t a, uint32_t b) {
+  return as_halves(low_half(a) + low_half(b), high_half(a) + high_half(b));
 }
 float exp_of(float value) { return std::exp(value); }
 

@@ -2,9 +2,11 @@
 #include "cuda/gpu.h"
 
 #include <ATen/core/grad_mode.h>
+#include <ATen/ops/randn.h>
 #include <ATen/record_function.h>
 
 #include <numeric>
+#include <ranges>
 #include <sstream>
 
 #include "cases.h"
@@ -48,6 +50,55 @@ TEST(Gpu, GradientsWithDropoutAreTheSlopeOfTheLoss) {
   expect_gradients_to_be_the_slope(given, emulated(given, at::kFloat));
 }
 
+// The output, and the gradients of both products. The rows end in filling, or in part of a tile.
+std::vector<Tensor> attention(const Case& given, at::ScalarType type, bool is_self, bool causal,
+                              int64_t unit) {
+  const Architecture& shape = given.job.shape;
+  const auto [source, target] = PackedBatch(given.batch, shape, unit, at::kCPU).sides();
+  at::manual_seed(1);
+  const auto draw = [](int64_t rows, int64_t columns) {
+    return at::randn({rows, columns}).to(at::kBFloat16).to(at::kFloat);
+  };
+  const auto product = [&](const Rows& side, int64_t parts) {
+    const int64_t columns = parts * shape.heads_width();
+    return Product{draw(side.fields.size(1), columns).to(type).requires_grad_(), draw(1, columns)};
+  };
+  const Product own = product(target, is_self ? 3 : 1);
+  const Product memory = is_self ? Product() : product(source, 2);
+  const Pattern pattern{target, is_self ? target : source, causal,
+                        is_self ? draw(2 * shape.reach + 1, shape.heads) : Tensor()};
+  const auto operations = cuda::fused_operations(shape, type, cuda::emulate);
+  const Tensor out = operations->attend(own, memory, pattern, 0.2F);
+  out.backward(draw(out.size(0), out.size(1)).to(type));
+  return {out.detach(), own.values.grad(), (is_self ? own : memory).values.grad()};
+}
+
+TEST(Gpu, AttentionInTilesIsThatRowByRow) {
+  for (const auto& [head_size, unit] : {std::pair(32U, 1), {64U, 64}}) {
+    Architecture shape = shapes()[0];
+    shape.head_size = head_size;
+    shape.attention_scale = 0.1F;
+    const Case given(shape, {{1, 1}, {5, 19}, {35, 7}, {2, 2}, {16, 40}});
+    for (const auto& [is_self, causal] : {std::pair(true, false), {true, true}, {false, false}}) {
+      for (const auto& [found, expected] :
+           std::views::zip(attention(given, at::kBFloat16, is_self, causal, unit),
+                           attention(given, at::kFloat, is_self, causal, unit)))
+        EXPECT_LT(relative_error(found, expected), 0.02) << head_size << is_self << causal;
+    }
+  }
+}
+
+TEST(Gpu, TheBestColumnsComeInOrderWhereverTheyLie) {
+  at::manual_seed(1);
+  const Product logits{at::randn({3, 9000}), at::randn({1, 9000})};
+  // All in one lane.
+  logits.values[1].slice(0, 7, 9000, cuda::kChunk).add_(9);
+  const Choices expected = Operations({}, at::kFloat).choose(logits, 40);
+  const Choices found = cuda::fused_operations(shapes()[0], at::kFloat, cuda::emulate)->choose(logits, 40);
+  EXPECT_TRUE(found.columns.equal(expected.columns));
+  EXPECT_LT(relative_error(found.logs, expected.logs), 1e-5);
+}
+
 TEST(Gpu, DropoutKeepsTheMeanAndDiffersByRowAndCall) {
   const auto operations = cuda::fused_operations(shapes()[0], at::kFloat, cuda::emulate);
   const Tensor ones = at::tensor({1.0F}).repeat({64, 256});
@@ -68,7 +119,8 @@ Tensor decode(const Case& given, Network network) {
   Decoder::Numbers writable(shape.targets);
   std::iota(writable.rbegin(), writable.rend(), 0);
   writable.push_back(0);
-  Decoder decoder(network, writable);
+  Replayer replayer(at::kCPU);
+  Decoder decoder(network, replayer, writable);
   std::vector<uint32_t> words;
   Decoder::Numbers ends;
   for (const Example& example : given.batch) {
@@ -82,7 +134,7 @@ Tensor decode(const Case& given, Network network) {
   std::vector<Tensor> answers;
   for (int32_t length = 0; length < 9; ++length) {
     // So that the store has to grow.
-    call.slots = 100 * (length + 2);
+    call.slots = 1000 * (length + 2);
     Decoder::Numbers slots = sources;
     Decoder::Numbers asked;
     std::vector<std::array<int32_t, neural::kStepFields>> rows;
@@ -93,7 +145,8 @@ Tensor decode(const Case& given, Network network) {
       const int32_t begin = slots.size();
       for (int32_t i = 0; i <= length; ++i) slots.push_back(100 * (i + 1) + s);
       asked.insert(asked.end(), {static_cast<int32_t>(rows.size()), 7});
-      rows.push_back({piece, length, begin, begin + length + 1, s == 0 ? 0 : ends[s - 1], ends[s]});
+      rows.push_back(
+          {piece, length, slots.back(), begin, begin + length + 1, s == 0 ? 0 : ends[s - 1], ends[s]});
       logs.push_back(expected[first + length].flip(0));
     }
     Decoder::Numbers fields;
@@ -132,7 +185,7 @@ class Tracer final : public Replayer {
 
   std::map<Key, std::vector<std::string>> traces;
 
-  void run(Key key, const Tensor& input, const std::function<void(const Tensor&)>& work) override {
+  void run(const Key& key, const Tensor& input, const std::function<void(const Tensor&)>& work) override {
     const auto end = [](const at::RecordFunction& call, at::ObserverContext*) { depth -= counts(call); };
     const at::CallbackHandle handle = at::addThreadLocalCallback(
         at::RecordFunctionCallback(note, end).needsInputs(true).scopes({at::RecordScope::FUNCTION}));
@@ -184,8 +237,7 @@ TEST(Gpu, AnUpdateNeverWaitsAndIsTheSameForBatchesOfOneSize) {
     ASSERT_EQ(tracer.traces.size(), 2);
     for (const auto& [key, traces] : tracer.traces) {
       EXPECT_EQ(traces[0], traces[1]);
-      EXPECT_NE(traces[0].find(key.first == 0 ? "aten::_fused_adamw_" : "aten::index_add_"),
-                std::string::npos);
+      EXPECT_NE(traces[0].find(key.empty() ? "aten::_fused_adamw_" : "aten::index_add_"), std::string::npos);
       for (const char* waiting :
            {"aten::item", "aten::_local_scalar_dense", "aten::nonzero", "aten::is_nonzero"})
         EXPECT_EQ(traces[0].find(waiting), std::string::npos) << waiting;

@@ -17,7 +17,7 @@ struct Connection {
   std::mutex mutex;               // for the worker
   std::vector<PieceId> pieces;    // for each column
   std::vector<uint32_t> columns;  // for each target
-  std::atomic<uint32_t> batches = 0;
+  std::atomic<uint32_t> slots = 0;
 
   explicit Connection(const std::string& device) : worker(Worker::Task::kTranslate, device) {}
 };
@@ -25,7 +25,7 @@ struct Connection {
 class DeviceStepper final : public Stepper, Predictions {
  public:
   explicit DeviceStepper(std::shared_ptr<Connection> connection)
-      : connection_(std::move(connection)), batch_(connection_->batches++) {}
+      : connection_(std::move(connection)), slots_{connection_->slots} {}
 
   bool must_be_asked() const override { return true; }
 
@@ -42,12 +42,12 @@ class DeviceStepper final : public Stepper, Predictions {
       ends.push_back(words.size());
     }
     const std::scoped_lock lock(connection_->mutex);
-    connection_->worker.send(Call{.batch = batch_, .slots = slots_.used}, words, ends, list);
+    connection_->worker.send(Call{.slots = connection_->slots}, words, ends, list);
     return encodings;
   }
 
   const Predictions& step(std::span<const Row> rows) override {
-    Call call{.kind = Call::Kind::kStep, .batch = batch_};
+    Call call{.kind = Call::Kind::kStep};
     describe(rows, call);
     {
       const std::scoped_lock lock(connection_->mutex);
@@ -78,13 +78,18 @@ class DeviceStepper final : public Stepper, Predictions {
         for (const DeviceSlot& slot : source) list_.push_back(slot.index());
       }
       Prefix& prefix = *row.prefix;
-      prefix.slot.emplace(slots_);
+      const uint32_t slot = prefix.slot.emplace(slots_).index();
       const size_t own_begin = list_.size();
       list_.resize(own_begin + prefix.length + 1);
       for (const Prefix* p = &prefix; p != nullptr; p = p->previous.get())
         list_[own_begin + p->length] = p->slot.value().index();
-      const std::array<size_t, kStepFields> values{prefix.piece, prefix.length, own_begin,
-                                                   list_.size(), source_begin,  source_begin + source.size()};
+      const std::array<size_t, kStepFields> values{prefix.piece,
+                                                   prefix.length,
+                                                   slot,
+                                                   own_begin,
+                                                   list_.size(),
+                                                   source_begin,
+                                                   source_begin + source.size()};
       for (size_t field = 0; field < values.size(); ++field) fields_[field * rows.size() + r] = values[field];
       std::ranges::sort(prefix.asked);
       for (const PieceId piece : prefix.asked)
@@ -94,7 +99,7 @@ class DeviceStepper final : public Stepper, Predictions {
       call.wants_looks |= row.wants_looks;
       call.wants_looks_back |= row.wants_looks_back;
     }
-    call.slots = slots_.used;
+    call.slots = connection_->slots;
   }
 
   void take_answer(std::span<const Row> rows, const Call& call) {
@@ -132,7 +137,6 @@ class DeviceStepper final : public Stepper, Predictions {
   }
 
   std::shared_ptr<Connection> connection_;
-  uint32_t batch_;
   DeviceSlots slots_;
   // The parts of a step's two messages.
   std::vector<uint32_t> fields_;
@@ -160,7 +164,7 @@ Runtime device_runtime(const std::string& device, const Path& parameters, const 
   // A step of few rows takes as long as one of many. While one batch is on the device, others are searched.
   return {.shape = mapped.shape,
           .make_stepper = [connection] { return std::make_unique<DeviceStepper>(connection); },
-          .decoder_rows = 2048,
+          .decoder_rows = 1800,
           .encoder_rows = 4096,
           .source_pieces = 20000,
           .few_sentences = 256,

@@ -70,7 +70,7 @@ class Layout {
 
   Region add(size_t rows, size_t columns, Use use) {
     const Region region{regions.size(), size, rows, columns, use};
-    regions.resize(region.index + 1, region);  // GCC 14 warns falsely of an overflow in push_back() here
+    regions.resize(region.index + 1, region);  // GCC warns falsely of an overflow in push_back() here
     size += (region.size() + unit_ - 1) / unit_ * unit_;
     return region;
   }

@@ -27,7 +27,7 @@
 namespace termwise::neural {
 
 // Changes with anything in this folder.
-constexpr const char* kProtocolVersion = "2";
+constexpr const char* kProtocolVersion = "3";
 constexpr int kChannel = 3;
 // As a device, the code for a GPU run on the CPU, with LibTorch's own operators.
 constexpr const char* kStandInDevice = "libtorch";
@@ -57,14 +57,22 @@ struct Call {
   Kind kind = Kind::kEncode;
   bool wants_looks = false;
   bool wants_looks_back = false;
-  uint32_t batch = 0;    // each has its own slots
-  uint32_t slots = 0;    // how many it has used so far
+  uint32_t slots = 0;    // how many have been given out so far
   uint32_t wanted = 0;   // of the best pieces, for each row
   uint32_t longest = 0;  // of the sources
 };
 
 // The last four are places in the list of slots: those of the prefix, its own last, and of its source.
-enum StepField : uint8_t { kPiece, kLength, kOwnBegin, kOwnEnd, kSourceBegin, kSourceEnd, kStepFields };
+enum StepField : uint8_t {
+  kPiece,
+  kLength,
+  kOwnSlot,
+  kOwnBegin,
+  kOwnEnd,
+  kSourceBegin,
+  kSourceEnd,
+  kStepFields
+};
 
 // For the looks of a Prefix. The last layer but one follows the words best (Garg et al., 2019).
 constexpr uint32_t aligning_layer(uint32_t layers) { return std::max(layers, 2U) - 2; }

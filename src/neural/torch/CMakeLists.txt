@@ -1,5 +1,6 @@
 # termwise-torch. This folder also builds alone, with nothing but LibTorch, and then for a GPU if that has CUDA:
 #   cmake -S src/neural/torch -B build-gpu -DCMAKE_PREFIX_PATH=<torch.utils.cmake_prefix_path>
+# GPU hosts keep to the compilers that nvcc accepts, so it asks for no more than C++20 and CMake 3.25.
 cmake_minimum_required(VERSION 3.25)
 if(NOT PROJECT_NAME)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "")

@@ -12,8 +12,6 @@ using neural::Region;
 
 // The gradients are summed in about this many steps, besides those that their owners make necessary.
 constexpr size_t kBuckets = 8;
-// No batch has this shape.
-constexpr Replayer::Key kStepKey{0, 0};
 
 enum Number : uint8_t { kUpdate, kRate, kPerPiece, kNumbers };
 
@@ -108,7 +106,7 @@ void Learner::update(Batch examples, uint64_t number, double share) {
   values[kUpdate] = number;
   values[kRate] = optimizer_.rate_at(number, share);
   values[kPerPiece] = 1.0F / pieces;
-  replayer_.run(kStepKey, numbers, [this](const Tensor& copy) { step(copy); });
+  replayer_.run({}, numbers, [this](const Tensor& copy) { step(copy); });
   ranks_.share(network_.values(), edges_);
   network_.refresh();
 }

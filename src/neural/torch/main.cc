@@ -83,7 +83,8 @@ void serve_translating(const Channel& channel, const std::string& device_name) {
   const Model model(shape, device.operations(shape, !exact), device.place());
   model.unpack(at::from_blob(floats.data(), {static_cast<int64_t>(floats.size())}));
   floats = std::vector<float>();
-  Decoder decoder(model, columns);
+  const std::unique_ptr<Replayer> replayer = device.replayer(model.operations());
+  Decoder decoder(model, *replayer, columns);
   channel.send(Reply::kReady);
   while (true) answer(channel, decoder);
 }

@@ -121,4 +121,11 @@ Scores Operations::score(const Product& logits, const Tensor& labels, float smoo
   return {at::stack({(1 - smoothing) * plain + smoothing * uniform, plain}), gradient.sum(0)};
 }
 
+Choices Operations::choose(const Product& logits, int64_t wanted) const {
+  const Tensor sums = logits.values + logits.bias;
+  const Tensor log_sums = sums.logsumexp(1);
+  const auto [best, columns] = sums.topk(wanted);
+  return {best - log_sums.unsqueeze(1), columns.to(at::kInt), log_sums};
+}
+
 }  // namespace termwise::libtorch

@@ -45,6 +45,13 @@ struct Scores {
   Tensor bias_gradient;  // [column]
 };
 
+// The likeliest columns of each row, the best first.
+struct Choices {
+  Tensor logs;      // [row][wanted]: their log-probabilities
+  Tensor columns;   // the same, 32-bit integers
+  Tensor log_sums;  // [row]: what a logit is more than its log-probability
+};
+
 // The keys and values that each row of a search attends to.
 struct Kept {
   Product store;  // [slot][key and value]
@@ -80,6 +87,7 @@ class Operations {
   // Replaces the logits by the gradient of the label-smoothed cross-entropy. A row with a negative label
   // counts for nothing.
   virtual Scores score(const Product& logits, const Tensor& labels, float smoothing) const;
+  virtual Choices choose(const Product& logits, int64_t wanted) const;
   // Whether score() wants further columns, up to a round number. Their gradient is zero.
   virtual bool pads_logits() const { return false; }
   // Whether all that it asks of the device follows from the sizes of its tensors. See Replayer.

@@ -106,19 +106,24 @@ void Optimizer::adam(const Group& group, const Tensor& update, const Tensor& rat
 
 void Optimizer::muon(const Family& family, const Tensor& rate) {
   const bool is_tall = family[0].rows > family[0].columns;
-  std::vector<Tensor> directions;
-  for (const Region& region : family) {
-    const Tensor gradient = view_of(network_.gradients(), region);
-    gradient.lerp_(view_of(mean_, region).lerp_(gradient, 1 - kMuonMomentum), kMuonMomentum);
-    directions.push_back(gradient.div_(gradient.norm() + 1e-20).to(network_.operations().type()));
-  }
-  const Tensor stacked = at::stack(directions);
+  const auto parts = [&](const Tensor& all) {
+    std::vector<Tensor> views;
+    for (const Region& region : family) views.push_back(view_of(all, region));
+    return views;
+  };
+  // On a GPU, each of these calls is one kernel for the whole family.
+  const std::vector<Tensor> gradients = parts(network_.gradients());
+  at::_foreach_lerp_(parts(mean_), gradients, 1 - kMuonMomentum);
+  at::_foreach_lerp_(gradients, parts(mean_), kMuonMomentum);
+  const Tensor directions = at::stack(gradients);
+  directions.div_(at::linalg_vector_norm(directions, 2, {{1, 2}}, true) + 1e-20);
+  const Tensor stacked = directions.to(network_.operations().type());
   const Tensor wide = orthogonalized(is_tall ? stacked.mT() : stacked, network_.operations());
-  const Tensor steps = (is_tall ? wide.mT() : wide).contiguous().to(at::kFloat);
-  steps.mul_(rate * (-0.2 * std::sqrt(std::max(family[0].rows, family[0].columns))));
-  const Tensor kept = 1 - rate * job_.decay;
-  for (int64_t i = 0; const Region& region : family)
-    view_of(network_.values(), region).mul_(kept).add_(steps[i++]);
+  directions.copy_(is_tall ? wide.mT() : wide);
+  directions.mul_(rate * (-0.2 * std::sqrt(std::max(family[0].rows, family[0].columns))));
+  const std::vector<Tensor> values = parts(network_.values());
+  at::_foreach_mul_(values, 1 - rate * job_.decay);
+  at::_foreach_add_(values, directions.unbind());
 }
 
 void Optimizer::step(const Tensor& update, const Tensor& rate) {

@@ -9,14 +9,14 @@ namespace termwise::libtorch {
 
 class Replayer {
  public:
-  using Key = std::pair<int64_t, int64_t>;
+  using Key = std::vector<int64_t>;
 
   explicit Replayer(at::Device device) : device_(device) {}
   virtual ~Replayer() = default;
 
   // `work` gets `input` on the device. For one key it must always ask the same of the device, must not wait
   // for it, and must leave its results in tensors that were there before. A replay does not call it.
-  virtual void run(Key /*key*/, const Tensor& input, const std::function<void(const Tensor&)>& work) {
+  virtual void run(const Key& /*key*/, const Tensor& input, const std::function<void(const Tensor&)>& work) {
     work(input.to(device_, input.scalar_type(), true));
   }
   // From within the work: something for the host to do at this point, in a replay too.

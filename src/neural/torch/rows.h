@@ -37,7 +37,7 @@ class PackedBatch {
 
   const Tensor& numbers() const { return numbers_; }
   // Of the source and of the target.
-  std::pair<int64_t, int64_t> sizes() const { return {source_rows_, target_rows_}; }
+  std::vector<int64_t> sizes() const { return {source_rows_, target_rows_}; }
   // `copy` is numbers() on the device.
   std::pair<Rows, Rows> sides(const Tensor& copy) const;
   std::pair<Rows, Rows> sides() const { return sides(numbers_.to(device_, at::kInt, true)); }

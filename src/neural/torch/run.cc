@@ -8,6 +8,7 @@
 #include <array>
 #include <chrono>
 #include <cmath>
+#include <future>
 
 #include "learner.h"
 
@@ -23,6 +24,9 @@ constexpr const char* kBestFile = "best.floats";
 constexpr uint32_t kAveraged = 5;
 constexpr size_t kMostChecks = 256;
 constexpr auto kCheckpointEvery = std::chrono::minutes(2);
+// A GPU can come to its next check sooner than a large checkpoint is written.
+constexpr auto kSlowSave = std::chrono::milliseconds(250);
+constexpr int kTimesASave = 30;
 // The host prepares at most this many updates while a GPU works on earlier ones.
 constexpr uint64_t kUpdatesAhead = 16;
 
@@ -84,6 +88,7 @@ class Run {
     const Clock::time_point start = Clock::now();
     const double first_share = at_.share;
     Clock::time_point saved = start;
+    Clock::duration saving{};
     std::chrono::duration<double> learning{1e-9};
     size_t pieces = 0;
     while (at_.share < 1 && at_.checks_since_best < job_.patience) {
@@ -94,28 +99,38 @@ class Run {
       struct {
         double share;
         bool saves;
-      } next{std::clamp(std::max(static_cast<double>(at_.update) / job_.updates, by_time), at_.share, 1.0),
-             before > saved + kCheckpointEvery};
+      } next{std::clamp(std::max(static_cast<double>(at_.update) / job_.updates, by_time), at_.share, 1.0)};
+      const bool may_save = saving < kSlowSave || before > saved + kTimesASave * saving;
+      next.saves = before > saved + kCheckpointEvery || (may_save && has_check_before(next.share));
       ranks_.follow(next);
-      const bool checks = std::floor(next.share * job_.checks) >
-                          std::floor(std::exchange(at_.share, next.share) * job_.checks);
+      const bool checks = has_check_before(next.share);
+      at_.share = next.share;
       if (checks || next.saves || network_.values().is_cpu() || at_.update % kUpdatesAhead == 0) settle();
       learning += Clock::now() - before;
       if (checks) check();
-      if (checks || next.saves) {
+      if (next.saves) {
+        const Clock::time_point began = Clock::now();
         learner_->gather();
+        finish_writing();
         if (ranks_.leads()) with_checkpoint(write_parts);
         saved = Clock::now();
+        saving = saved - began;
       }
     }
+    finish_writing();
     const bool averaged = ranks_.leads() && choose();
-    write_floats(neural::kResultFile);
+    write_floats({neural::kResultFile});
+    finish_writing();
     return {at_.update, pieces / learning.count(), averaged};
   }
 
  private:
   static std::string snapshot(uint32_t check) {
     return "snapshot-" + std::to_string(check % kAveraged) + ".floats";
+  }
+
+  bool has_check_before(double share) const {
+    return std::floor(share * job_.checks) > std::floor(at_.share * job_.checks);
   }
 
   template <class T>
@@ -128,8 +143,19 @@ class Run {
     read_parts(folder_ / name, {bytes_in(values)});
     return values;
   }
-  void write_floats(const std::string& name) const {
-    if (ranks_.leads()) write_parts(folder_ / name, {bytes_in(network_.packed())});
+  // Training goes on meanwhile. The files are whole once finish_writing() has returned.
+  void write_floats(std::vector<std::string> names) {
+    if (!ranks_.leads()) return;
+    Tensor values = network_.packed();
+    finish_writing();
+    writing_ = std::async(std::launch::async,
+                          [folder = folder_, names = std::move(names), values = std::move(values)] {
+                            for (const std::string& name : names)
+                              write_parts(folder / name, {bytes_in(values)});
+                          });
+  }
+  void finish_writing() {
+    if (writing_.valid()) writing_.get();
   }
 
   // Calls transfer() on the parts of a checkpoint, which it may fill.
@@ -196,10 +222,10 @@ class Run {
     if (!std::isfinite(smoothed)) fail_diverged();
     const double training = std::exchange(at_.loss, 0) / std::exchange(at_.pieces, 0);
     report(Reply::kPoint, at_.points.at(at_.checks) = {at_.update, training, plain});
-    write_floats(snapshot(at_.checks++));
+    const std::string name = snapshot(at_.checks++);
     ++at_.checks_since_best;
-    if (smoothed > at_.best) return;
-    write_floats(kBestFile);
+    if (smoothed > at_.best) return write_floats({name});
+    write_floats({name, kBestFile});
     at_.best = smoothed;
     at_.checks_since_best = 0;
   }
@@ -226,6 +252,7 @@ class Run {
   std::unique_ptr<Replayer> replayer_;
   std::unique_ptr<Learner> learner_;
   Standing at_;
+  std::future<void> writing_;
 };
 
 }  // namespace

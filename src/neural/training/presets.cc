@@ -117,7 +117,6 @@ Job plan_job(const Architecture& shape, const Means& means, const TrainOptions& 
     job.method = Method::kPaper;
     job.tokens = 4000;
     job.delay = 8;
-    job.checks = 100;
     job.rate = 0.001F;
     job.decay = 0;
     job.dropout = job.attention_dropout = 0.1F;
@@ -141,6 +140,7 @@ Job plan_job(const Architecture& shape, const Means& means, const TrainOptions& 
   job.updates = options.updates.value_or(
       std::max(epochs * an_epoch, options.base ? kFewestUpdates / 4 : kFewestUpdates));
   epochs = epochs_of(job, means);
+  if (job.method == Method::kPaper) job.checks = std::clamp(epochs * an_epoch / 100, 20.0, 100.0);
   job.warm_up = std::clamp(epochs * an_epoch / 10, 1.0, job.method == Method::kPaper ? 4000.0 : 200.0);
   // Dropout slows learning, and pays only once the model could learn the corpus by heart.
   if (job.method == Method::kQuick)

@@ -6,6 +6,13 @@
 
 namespace termwise::libtorch::cuda {
 
+// `distance` is the key's position less the query's.
+TERMWISE_DEVICE float bias_by_distance(const Attention& k, int distance, int head, int heads) {
+  if (k.by_distance == nullptr) return 0;
+  const int near = distance < -k.reach ? -k.reach : (distance > k.reach ? k.reach : distance);
+  return k.by_distance[(near + k.reach) * heads + head];
+}
+
 // A lane's part of the work.
 class Place {
  public:
@@ -20,7 +27,8 @@ class Place {
         end(meetings.ends[row]),
         k_(attention),
         heads_(attention.width / attention.head_size),
-        head_(column / attention.head_size) {}
+        head_(column / attention.head_size),
+        query_bias_(load(attention.query_bias, 0, column) * attention.scale) {}
 
   const int row;
   const bool writes;
@@ -42,27 +50,24 @@ class Place {
     return sum_over(k_.head_size / kEight, sum_of(a * b));
   }
   TERMWISE_DEVICE Eight query(int query_row) const {
-    return (load(k_.query, query_row, column) + load(k_.query_bias, 0, column)) * k_.scale;
+    return load(k_.query, query_row, column) * k_.scale + query_bias_;
   }
-  // `distance` is the key's position less the query's.
   TERMWISE_DEVICE float score(const Eight& query, const Eight& key, int distance) const {
-    const float product = dot(query, key);
-    if (k_.by_distance == nullptr) return product;
-    const int near = distance < -k_.reach ? -k_.reach : (distance > k_.reach ? k_.reach : distance);
-    return product + k_.by_distance[(near + k_.reach) * heads_ + head_];
+    return dot(query, key) + bias_by_distance(k_, distance, head_, heads_);
   }
 
  private:
   const Attention& k_;
   int heads_;
   int head_;
+  Eight query_bias_;  // scaled
 };
 
 TERMWISE_DEVICE void run(const Attend& k, int warp) {
   const Place at(k, k.of_queries, warp);
   const Mask mask(k.dropout, at.index(at.row));
   const Eight query = at.query(at.row);
-  float top = -1e30F;
+  float top = kLowest;
   float sum = 0;
   float kept = 0;  // the same after dropout
   Eight out;

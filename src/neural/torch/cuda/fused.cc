@@ -114,17 +114,18 @@ class Fused final : public Operations {
     how.causal = pattern.causal;
     how.dropout = drawn.dropout;
     how.of_queries = meetings_of(pattern.queries, is_self);
-    launch_(Attend{how}, out.size(0) * how.chunks);
+    launch_attention(Attend{how}, out.size(0));
     const auto back = [=, this, kept = Tensors{out.detach(), drawn.seed}](const Tensors& outer) {
       const Tensor of_own = like(own.values);
       const Tensor of_memory = like(memory.values);
       const Tensor& of_keys = is_self ? of_own : of_memory;
       const Tensor means = like(log_sums);
-      launch_(AttendBackToQueries{how, matrix(outer[0]), matrix(of_own), floats(means)},
-              of_own.size(0) * how.chunks);
-      launch_(AttendBackToKeys{how, meetings_of(pattern.keys, is_self), matrix(outer[0]), floats(means),
-                               matrix(of_keys, first), matrix(of_keys, first + width)},
-              of_keys.size(0) * how.chunks);
+      launch_attention(AttendBackToQueries{how, matrix(outer[0]), matrix(of_own), floats(means)},
+                       of_own.size(0));
+      launch_attention(
+          AttendBackToKeys{how, meetings_of(pattern.keys, is_self), matrix(outer[0]), floats(means),
+                           matrix(of_keys, first), matrix(of_keys, first + width)},
+          of_keys.size(0));
       return Tensors{of_own, column_sums(of_own), of_memory, is_self ? Tensor() : column_sums(of_memory)};
     };
     Backward::record({own.values, own.bias, memory.values, memory.bias}, {out}, back);
@@ -148,13 +149,37 @@ class Fused final : public Operations {
 
   Scores score(const Product& logits, const Tensor& labels, float smoothing) const override {
     const Tensor losses = new_floats(labels, {labels.size(0), 2});
-    launch_(Score{static_cast<int>(shape_.targets), smoothing, matrix(logits.values), matrix(logits.bias),
-                  numbers(labels), floats(losses)},
+    launch_(Score{{static_cast<int>(shape_.targets), matrix(logits.values), matrix(logits.bias)},
+                  smoothing,
+                  numbers(labels),
+                  floats(losses)},
             labels.size(0));
     return {losses.sum(0), column_sums(logits.values)[0]};
   }
 
+  Choices choose(const Product& logits, int64_t wanted) const override {
+    const int64_t rows = logits.values.size(0);
+    const Choices choices{new_floats(logits.bias, {rows, wanted}),
+                          logits.bias.new_empty({rows, wanted}, at::kInt), new_floats(logits.bias, {rows})};
+    launch_(Choose{{static_cast<int>(logits.values.size(1)), matrix(logits.values), matrix(logits.bias)},
+                   static_cast<int>(wanted),
+                   floats(choices.logs),
+                   choices.columns.data_ptr<int32_t>(),
+                   floats(choices.log_sums)},
+            rows);
+    return choices;
+  }
+
  private:
+  template <class Arguments>
+  void launch_attention(const Arguments& how, int rows) const {
+    if (type_ == at::kBFloat16 && (how.head_size == 32 || how.head_size == 64)) {
+      launch_(InTiles<Arguments>{how, rows}, round_up(rows, kTile) / kTile * shape_.heads);
+    } else {
+      launch_(how, rows * how.chunks);
+    }
+  }
+
   // The keys are in `others` from column `first`, and the values follow them.
   Attention describe(const Product& own, const Product& others, int first, const Tensor& by_distance,
                      const Tensor& out, const Tensor& log_sums) const {

@@ -1,5 +1,5 @@
-// An update is about a thousand short kernels, and the host would start them more slowly than a GPU ends
-// them.
+// An update is about a thousand short kernels, and a search's step a hundred. The host would start them more
+// slowly than a GPU ends them.
 #include <ATen/cuda/CUDAGraph.h>
 #include <c10/cuda/CUDACachingAllocator.h>
 
@@ -18,7 +18,7 @@ class Graphs final : public Replayer {
  public:
   using Replayer::Replayer;
 
-  void run(Key key, const Tensor& input, const std::function<void(const Tensor&)>& work) override {
+  void run(const Key& key, const Tensor& input, const std::function<void(const Tensor&)>& work) override {
     Recording& recording = recordings_[key];
     if (recording.parts.empty()) {
       // The first run lets the libraries prepare, which they cannot do while they are recorded.
@@ -59,7 +59,10 @@ class Graphs final : public Replayer {
 
   void record(Recording& recording, const Tensor& input, const std::function<void(const Tensor&)>& work) {
     // The graphs' pool cannot use what first runs have left in the cache.
-    c10::cuda::CUDACachingAllocator::emptyCache();
+    size_t free = 0;
+    size_t total = 0;
+    C10_CUDA_CHECK(cudaMemGetInfo(&free, &total));
+    if (free < total / 4 * 3) c10::cuda::CUDACachingAllocator::emptyCache();
     recording.input = input.to(device_);
     open_ = &recording;
     begin_part();

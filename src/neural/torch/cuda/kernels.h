@@ -11,6 +11,7 @@ namespace termwise::libtorch::cuda {
 constexpr int kLanes = 32;
 constexpr int kEight = 8;
 constexpr int kChunk = kLanes * kEight;
+constexpr int kTile = 16;
 
 // Floats, or bfloat16 if `half`. Null data stands for nothing.
 struct Matrix {
@@ -83,11 +84,21 @@ struct ActivateBack : Activation {
 };
 
 // A warp for each row.
-struct Score {
-  int width;  // of the logits that count; the matrix may be wider
-  float smoothing;
+struct Logits {
+  int width;  // of those that count; the matrix may be wider
   Matrix logits;
   Matrix bias;
+};
+
+struct Choose : Logits {
+  int wanted;
+  float* logs;  // these two are [row][wanted]
+  int32_t* columns;
+  float* log_sums;  // [row]
+};
+
+struct Score : Logits {
+  float smoothing;
   const int32_t* labels;
   float* losses;  // [row][smoothed, plain]
 };
@@ -99,8 +110,8 @@ struct Meetings {
   const int32_t* positions;  // of the row itself
 };
 
-// A warp for each chunk of a row, in which a group of lanes has each head. Sentences are short, so it goes
-// through their rows one by one, where a tile for the matrix units would be mostly empty.
+// A warp for each chunk of a row, in which a group of lanes has each head. It goes through the rows that
+// it meets one by one.
 struct Attention {
   int width;
   int chunks;
@@ -144,8 +155,16 @@ struct AttendBackToKeys : Attention {
   Matrix of_value;
 };
 
-using Kernel = std::variant<Normalize, NormalizeBack, Activate, ActivateBack, Score, Attend, Weigh,
-                            AttendBackToQueries, AttendBackToKeys>;
+// The same on the matrix units, with a warp for each head of each kTile rows. It needs bfloat16, heads of 32
+// or 64, and no slots.
+template <class Arguments>
+struct InTiles : Arguments {
+  int rows;
+};
+
+using Kernel = std::variant<Normalize, NormalizeBack, Activate, ActivateBack, Choose, Score, Attend, Weigh,
+                            AttendBackToQueries, AttendBackToKeys, InTiles<Attend>,
+                            InTiles<AttendBackToQueries>, InTiles<AttendBackToKeys>>;
 
 // Returns null, or the cause of a failure. `stream` is a cudaStream_t.
 const char* launch_on(void* stream, const Kernel& kernel, int warps);

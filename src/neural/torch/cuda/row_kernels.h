@@ -1,4 +1,4 @@
-// Normalisation, activation and the loss, for one warp.
+// Normalisation and activation, for one warp.
 #pragma once
 
 #include "warp.h"
@@ -121,48 +121,6 @@ TERMWISE_DEVICE void run(const ActivateBack& k, int warp) {
     total = total + inner;
   }
   store(total, k.totals, strip, column);
-}
-
-// One pass finds the softmax's sum, and a second writes the gradient over the logits.
-TERMWISE_DEVICE void run(const Score& k, int row) {
-  constexpr float kLowest = -1e30F;
-  const int label = k.labels[row];
-  const auto logits_at = [&](int column) {
-    const Eight logits = load(k.logits, row, column) + load(k.bias, 0, column);
-    return eight([&](int i) { return column + i < k.width ? logits[i] : kLowest; });
-  };
-  float top = kLowest;
-  float sum = 0;
-  float total = 0;
-  float own = 0;
-  TERMWISE_UNROLL_4
-  for (int column = lane() * kEight; column < k.width; column += kChunk) {
-    const Eight logits = logits_at(column);
-    const float earlier = top;
-    TERMWISE_UNROLL
-    for (int i = 0; i < kEight; ++i) {
-      top = fmaxf(top, logits[i]);
-      total += column + i < k.width ? logits[i] : 0;
-      own += column + i == label ? logits[i] : 0;
-    }
-    sum = sum * exp_of(earlier - top) + sum_of(eight([&](int i) { return exp_of(logits[i] - top); }));
-  }
-  float highest = top;
-  for (int mask = 1; mask < kLanes; mask *= 2) highest = fmaxf(highest, exchange(highest, mask));
-  const float log_sum = highest + logf(sum_over(kLanes, sum * exp_of(top - highest)));
-  const float plain = log_sum - sum_over(kLanes, own);
-  const float smoothed =
-      (1 - k.smoothing) * plain + k.smoothing * (log_sum - sum_over(kLanes, total) / k.width);
-  if (lane() < 2) k.losses[2 * row + lane()] = label < 0 ? 0 : (lane() == 0 ? smoothed : plain);
-  TERMWISE_UNROLL_4
-  for (int column = lane() * kEight; column < k.logits.stride; column += kChunk) {
-    const Eight logits = logits_at(column);
-    const auto gradient = [&](int i) {
-      const float wanted = k.smoothing / k.width + (column + i == label ? 1 - k.smoothing : 0);
-      return label < 0 || column + i >= k.width ? 0 : exp_of(logits[i] - log_sum) - wanted;
-    };
-    store(eight(gradient), k.logits, row, column);
-  }
 }
 
 }  // namespace termwise::libtorch::cuda

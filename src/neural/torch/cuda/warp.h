@@ -19,6 +19,8 @@
 
 namespace termwise::libtorch::cuda {
 
+constexpr float kLowest = -1e30F;
+
 // Sixteen bytes, which move at once.
 struct alignas(16) Quad {
   uint32_t words[4];
@@ -27,8 +29,14 @@ struct alignas(16) Quad {
 #ifdef __CUDACC__
 TERMWISE_DEVICE int lane() { return threadIdx.x % kLanes; }
 TERMWISE_DEVICE float exchange(float value, int mask) { return __shfl_xor_sync(~0U, value, mask); }
-TERMWISE_DEVICE Quad read(const void* from) { return *static_cast<const Quad*>(from); }
-TERMWISE_DEVICE void write(const Quad& quad, void* to) { *static_cast<Quad*>(to) = quad; }
+TERMWISE_DEVICE Quad read(const void* from) {
+  const uint4 words = *static_cast<const uint4*>(from);
+  return {{words.x, words.y, words.z, words.w}};
+}
+// The compiler splits some plain stores into four.
+TERMWISE_DEVICE void write(const Quad& quad, void* to) {
+  __stwb(static_cast<uint4*>(to), {quad.words[0], quad.words[1], quad.words[2], quad.words[3]});
+}
 TERMWISE_DEVICE float as_float(uint32_t bits) { return __uint_as_float(bits); }
 TERMWISE_DEVICE uint32_t as_bits(float value) { return __float_as_uint(value); }
 TERMWISE_DEVICE uint32_t as_halves(float low, float high) {
@@ -36,6 +44,29 @@ TERMWISE_DEVICE uint32_t as_halves(float low, float high) {
   return both.x | static_cast<uint32_t>(both.y) << 16;
 }
 TERMWISE_DEVICE float exp_of(float value) { return __expf(value); }
+// Older GPUs have no bfloat16, and are never given these three.
+TERMWISE_DEVICE uint32_t add_halves(uint32_t a, uint32_t b) {
+#if __CUDA_ARCH__ >= 800
+  asm("fma.rn.bf16x2 %0, %0, %2, %1;" : "+r"(a) : "r"(b), "r"(as_halves(1, 1)));
+#endif
+  return a;
+}
+TERMWISE_DEVICE uint32_t transposed(uint32_t halves) {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("movmatrix.sync.aligned.m8n8.trans.b16 %0, %0;" : "+r"(halves));
+#endif
+  return halves;
+}
+TERMWISE_DEVICE void multiply_add(const Quad& left, uint32_t upper, uint32_t lower, float (&sums)[4]) {
+#if __CUDA_ARCH__ >= 800
+  asm volatile(
+      "mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, "
+      "{%0,%1,%2,%3};"
+      : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
+      : "r"(left.words[0]), "r"(left.words[1]), "r"(left.words[2]), "r"(left.words[3]), "r"(upper),
+        "r"(lower));
+#endif
+}
 #else
 int lane();
 // The value of the lane whose number differs by the bits of `mask`. All lanes must call it together.
@@ -46,11 +77,26 @@ float as_float(uint32_t bits);
 uint32_t as_bits(float value);
 uint32_t as_halves(float low, float high);
 float exp_of(float value);
+uint32_t add_halves(uint32_t a, uint32_t b);
+// PTX's movmatrix and mma.m16n8k16, which all lanes must call together.
+uint32_t transposed(uint32_t halves);
+void multiply_add(const Quad& left, uint32_t upper, uint32_t lower, float (&sums)[4]);
 #endif
 
-// Over each group of `lanes`.
+TERMWISE_DEVICE float low_half(uint32_t halves) { return as_float(halves << 16); }
+TERMWISE_DEVICE float high_half(uint32_t halves) { return as_float(halves & ~0xffffU); }
+
+// These two go over each group of `lanes`.
+TERMWISE_DEVICE float highest_over(int lanes, float value) {
+  TERMWISE_UNROLL
+  for (int mask = 1; mask < lanes; mask *= 2) value = fmaxf(value, exchange(value, mask));
+  return value;
+}
 TERMWISE_DEVICE float sum_over(int lanes, float value) {
-  for (int mask = 1; mask < lanes; mask *= 2) value += exchange(value, mask);
+  TERMWISE_UNROLL
+  for (int bit = 0; bit < 5; ++bit) {
+    if (1 << bit < lanes) value += exchange(value, 1 << bit);
+  }
   return value;
 }
 
@@ -98,9 +144,8 @@ TERMWISE_DEVICE Eight load(const Matrix& matrix, int row, int column) {
   const char* from = address_of(matrix, row, column);
   const Quad first = read(from);
   if (matrix.half)
-    return eight([&](int i) {
-      return as_float(i % 2 == 0 ? first.words[i / 2] << 16 : first.words[i / 2] & ~0xffffU);
-    });
+    return eight(
+        [&](int i) { return i % 2 == 0 ? low_half(first.words[i / 2]) : high_half(first.words[i / 2]); });
   const Quad second = read(from + sizeof(Quad));
   return eight([&](int i) { return as_float(i < 4 ? first.words[i % 4] : second.words[i % 4]); });
 }
