@@ -6,7 +6,7 @@ add_library(termwise_library SHARED ${CMAKE_CURRENT_BINARY_DIR}/library.cc)
 add_library(termwise::termwise ALIAS termwise_library)
 target_link_libraries(termwise_library PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,termwise_pipeline>)
 target_link_options(termwise_library PRIVATE LINKER:-Bsymbolic-functions)
-target_compile_features(termwise_library INTERFACE cxx_std_20)
+target_compile_features(termwise_library INTERFACE cxx_std_23)
 target_include_directories(termwise_library INTERFACE
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 set_target_properties(termwise_library PROPERTIES

@@ -1,6 +1,6 @@
 # The Python module. It uses only the public interface, so this folder also builds alone, against an installed
 # Termwise and for any Python.
-cmake_minimum_required(VERSION 3.26)
+cmake_minimum_required(VERSION 4.4)
 if(NOT PROJECT_NAME)
   project(termwise-python LANGUAGES CXX)
   find_package(termwise REQUIRED)

@@ -20,14 +20,35 @@ constexpr double kSmoothing = 20;
 
 using Lanes = float __attribute__((vector_size(kLanes * sizeof(float)), aligned(sizeof(float)), may_alias));
 
+// Each addition waits for the last one to the same sum, so several sums go side by side.
+template <size_t Count>
+[[gnu::always_inline]] inline void multiply_some(const float* weights, const float* matrix, size_t rows,
+                                                 size_t stride, float* out) {
+  Lanes sums[Count] = {};
+  for (size_t k = 0; k < rows; ++k) {
+    for (size_t i = 0; i < Count; ++i)
+      sums[i] += weights[k] * reinterpret_cast<const Lanes*>(matrix + k * stride)[i];
+  }
+  for (size_t i = 0; i < Count; ++i) reinterpret_cast<Lanes*>(out)[i] = sums[i];
+}
+
 // out = weights * matrix, where the matrix has `rows` rows of `stride` numbers.
 [[gnu::always_inline]] inline void multiply(const float* weights, const float* matrix, size_t rows,
                                             size_t stride, float* out) {
-  for (size_t i = 0; i < stride; i += kLanes) {
-    Lanes sum{};
-    for (size_t k = 0; k < rows; ++k)
-      sum += weights[k] * *reinterpret_cast<const Lanes*>(matrix + k * stride + i);
-    *reinterpret_cast<Lanes*>(out + i) = sum;
+  for (size_t i = 0; i < stride; i += 4 * kLanes) {
+    switch ((stride - i) / kLanes) {
+      case 1:
+        multiply_some<1>(weights, matrix + i, rows, stride, out + i);
+        break;
+      case 2:
+        multiply_some<2>(weights, matrix + i, rows, stride, out + i);
+        break;
+      case 3:
+        multiply_some<3>(weights, matrix + i, rows, stride, out + i);
+        break;
+      default:
+        multiply_some<4>(weights, matrix + i, rows, stride, out + i);
+    }
   }
 }
 

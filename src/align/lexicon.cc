@@ -74,7 +74,7 @@ void Lexicon::number_pairs() {
   });
   for (const std::vector<WordId>& row : partners) {
     row_begin_.push_back(target_of_pair_.size());
-    target_of_pair_.insert(target_of_pair_.end(), row.begin(), row.end());
+    target_of_pair_.append_range(row);
   }
   row_begin_.push_back(target_of_pair_.size());
   parallel_blocks(source_.sentences.size(), 1024, [&](size_t begin, size_t end) {

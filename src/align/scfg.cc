@@ -47,9 +47,7 @@ void Scfg::list_cuts(uint8_t begin, uint8_t end) {
   const std::span<const Item> source(whole_.source.data() + begin, whole_.source.data() + end);
   const auto words = std::ranges::count_if(source, &Item::is_word);
   if (words > kMostChildWords) return;
-  const auto is_inside = [&](Item item) {
-    return std::ranges::find(source, item.child, &Item::child) != source.end();
-  };
+  const auto is_inside = [&](Item item) { return std::ranges::contains(source, item.child, &Item::child); };
   for (size_t first = 0; first < whole_.target.size(); ++first) {
     auto missing = std::ssize(source) - words;
     int target_words = 0;

@@ -78,10 +78,7 @@ inline std::optional<double> parse_finite(std::string_view text) {
   return value && *value > -1e15 && *value < 1e15 ? value : std::nullopt;
 }
 
-template <class Range, class Item>
-bool contains(const Range& range, const Item& item) {
-  return std::find(std::begin(range), std::end(range), item) != std::end(range);
-}
+using std::ranges::contains;
 
 // Whether `word` is one of the words of `list`, which has single spaces between them.
 inline bool is_one_of(std::string_view word, std::string_view list) {

@@ -50,7 +50,7 @@ class Rows {
   }
 
   void add(std::span<const T> row) {
-    items_.insert(items_.end(), row.begin(), row.end());
+    items_.append_range(row);
     ends_.push_back(items_.size());
   }
   std::span<const T> operator[](size_t row) const {

@@ -31,10 +31,10 @@ class Histograms {
 
   double log_likelihood(double discount, double strength) const {
     double sum = 0;
-    for (const auto [n, count] : customers_) sum -= count * log_rising(strength, n);
-    for (const auto [n, count] : tables_)
+    for (const auto& [n, count] : customers_) sum -= count * log_rising(strength, n);
+    for (const auto& [n, count] : tables_)
       sum += count * (n * std::log(discount) + log_rising(strength / discount, n));
-    for (const auto [n, count] : sizes_) sum += count * log_rising(1 - discount, n - 1);
+    for (const auto& [n, count] : sizes_) sum += count * log_rising(1 - discount, n - 1);
     return sum;
   }
 

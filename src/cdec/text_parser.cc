@@ -158,8 +158,7 @@ NamedFeatures TextParser::features(hiero::Origin origin) const {
   NamedFeatures features = word_features(rule);
   if (rule.grammar != nullptr)
     std::ranges::move(rule.grammar->features(rule.number), std::back_inserter(features));
-  for (const WordArc* arc : use.arcs)
-    features.insert(features.end(), arc->features.begin(), arc->features.end());
+  for (const WordArc* arc : use.arcs) features.append_range(arc->features);
   return features;
 }
 

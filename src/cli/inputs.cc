@@ -35,7 +35,7 @@ Glossary load_glossary(const GlossaryArguments& arguments, const std::string& fr
 
 std::vector<Path> files_of(const GlossaryArguments& arguments) {
   std::vector<Path> files = arguments.files;
-  files.insert(files.end(), arguments.options.keep.begin(), arguments.options.keep.end());
+  files.append_range(arguments.options.keep);
   if (arguments.terms) files.push_back(*arguments.terms);
   return files;
 }

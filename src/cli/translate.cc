@@ -24,7 +24,7 @@ bool is_inside(const Path& inner, const Path& outer) {
 
 std::vector<Path> glossaries_and_memories(const TranslateArguments& arguments) {
   std::vector<Path> files = files_of(arguments.glossary);
-  files.insert(files.end(), arguments.memories.begin(), arguments.memories.end());
+  files.append_range(arguments.memories);
   return files;
 }
 

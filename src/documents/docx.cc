@@ -20,7 +20,7 @@ class Package {
     const auto note_part = [&](const XmlNode& part) {
       const std::string_view type = part.attribute("ContentType");
       const std::string_view role = type.substr(type.rfind('.') + 1);
-      if (type.find("word") == std::string_view::npos ||
+      if (!type.contains("word") ||
           !is_one_of(role, "styles+xml main+xml header+xml footer+xml footnotes+xml endnotes+xml"))
         return;
       parts.emplace(role == "styles+xml" ? 0 : role == "main+xml" ? 1 : 2, part.attribute("PartName"));

@@ -64,7 +64,7 @@ class Reader {
     const Passage& passage =
         passages_.add_prose(text, {patch_.file().line_of(trim(raw).data() - patch_.text().data())});
     // XHTML has no name for a no-break space.
-    const bool names_spaces = raw.find("&nbsp;") != std::string_view::npos;
+    const bool names_spaces = raw.contains("&nbsp;");
     patch_.change(span, [=, &passage] {
       const std::string written = passage.write([&](std::string_view part) {
         return replaced(escaped_beside_spans(part, raw, escape), "\u00A0",
@@ -179,7 +179,7 @@ Render read_html(std::string bytes, Passages& passages) {
   // Only a server could tell a browser that such a page has become UTF-8.
   const std::string start = fold(trim(patch->text()).substr(0, kPageStart));
   const bool stays_ascii = was_ascii && find_html_encoding(patch->text()).size() == 0 &&
-                           (start.starts_with("<!doctype") || start.find("<html") != std::string::npos);
+                           (start.starts_with("<!doctype") || start.contains("<html"));
   return [patch, stays_ascii] { return stays_ascii ? in_ascii(patch->write()) : patch->write(); };
 }
 

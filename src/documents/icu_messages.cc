@@ -28,7 +28,7 @@ class Splitter {
     };
     // Inside another choice, "#" would mean another number.
     if (may_grow() && std::ranges::count_if(parts, is_choice) == 1 && std::ranges::any_of(parts, has_words) &&
-        std::ranges::count(parts, Kind::kCount, &MessagePart::kind) == 0) {
+        !std::ranges::contains(parts, Kind::kCount, &MessagePart::kind)) {
       MessagePart whole = *choice;
       for (MessagePart::Branch& branch : whole.branches) {
         branch.message.insert(branch.message.begin(), parts.begin(), choice);
@@ -74,15 +74,15 @@ class Splitter {
   Render branches(MessagePart choice) {
     const bool in_plural = choice.kind == Kind::kPlural;
     // Ordinals have categories of their own.
-    const bool counts = in_plural && choice.text.find("selectordinal") == std::string::npos;
+    const bool counts = in_plural && !choice.text.contains("selectordinal");
     std::vector<MessagePart::Branch>& all = choice.branches;
     for (const char* category : {"zero", "one", "two", "few", "many"}) {
       const auto other = std::ranges::find(all, "other", &MessagePart::Branch::selector);
       const bool is_covered = category == std::string_view("one") &&
                               std::ranges::count(categories_, "one") == 1 &&
-                              std::ranges::count(all, "=1", &MessagePart::Branch::selector) > 0;
+                              std::ranges::contains(all, "=1", &MessagePart::Branch::selector);
       if (counts && may_grow() && other != all.end() && sample_count(categories_, category) && !is_covered &&
-          std::ranges::count(all, category, &MessagePart::Branch::selector) == 0)
+          !std::ranges::contains(all, category, &MessagePart::Branch::selector))
         all.insert(other, {category, other->message});
     }
     branches_ += all.size();

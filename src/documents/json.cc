@@ -94,8 +94,8 @@ class Reader {
   }
   bool parse_error(size_t position, const std::string& /*token*/, const std::exception& error) {
     const std::string_view message = error.what();
-    const std::string_view cause = message.substr(
-        message.find(" - ") == std::string_view::npos ? message.find(' ') + 1 : message.find(" - ") + 3);
+    const std::string_view cause =
+        message.substr(message.contains(" - ") ? message.find(" - ") + 3 : message.find(' ') + 1);
     patch_.file().fail_at(std::min(position, patch_.text().size() + 1) - 1, "bad JSON: {}",
                           cause.substr(0, cause.find("; last read")));
   }

@@ -109,7 +109,7 @@ const Passage& Passages::add_message(const InlineText& text, const LineOrigin& o
     passage.translation_ = add_icu_message(*message, passage.line_.codes(), target_categories, add_branch);
   } else {
     passage.translation_ = [translated = add_branch(line, count ? find_count(line) : "", count.value_or(0)),
-                            quotes = line.find("'{") != std::string::npos] {
+                            quotes = line.contains("'{")] {
       // Should it be ICU's syntax after all, an apostrophe there would quote the argument.
       return quotes ? translated() : replaced(translated(), "'{", "’{");
     };
@@ -155,7 +155,7 @@ std::string escaped_beside_spans(std::string_view text, std::string_view raw, co
   for (const Token& token : find_protected_spans(text)) {
     const std::string_view own = token.in(text);
     if ((token.kind != TokenKind::kPlaceholder && token.kind != TokenKind::kAddress) || escape(own) == own ||
-        raw.find(own) == std::string_view::npos)
+        !raw.contains(own))
       continue;
     result.append(escape(Span{at, token.begin}.in(text))).append(own);
     at = token.end;

@@ -98,8 +98,7 @@ class Reader {
 
   void add(const PoEntry& entry, const PluralForms& forms) {
     // Sphinx joins the lines of prose, so only its listings have several.
-    if (entry.id.starts_with(">>> ") ||
-        (entry.references.find(".rst:") != std::string::npos && contains(entry.id, '\n')))
+    if (entry.id.starts_with(">>> ") || (entry.references.contains(".rst:") && contains(entry.id, '\n')))
       return passages_.leave("a listing of code was left", entry.line);
     if (!has_only_known_directives(entry.id, marks_of(entry)) ||
         !has_only_known_directives(entry.plural_id.value_or(""), marks_of(entry)))

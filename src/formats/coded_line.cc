@@ -19,9 +19,7 @@ constexpr size_t kBreakReach = 60;
 
 bool is_markup(const Inline& item) { return item.kind != Inline::Kind::kText; }
 
-void append(std::vector<Inline>& items, std::span<const Inline> more) {
-  items.insert(items.end(), more.begin(), more.end());
-}
+void append(std::vector<Inline>& items, std::span<const Inline> more) { items.append_range(more); }
 
 // What lies inside the white space, the points and the pairs around all the words.
 std::span<InlineGroup> peeled(std::span<InlineGroup> groups) {

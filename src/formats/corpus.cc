@@ -55,7 +55,7 @@ bool has_barred_lines(const Path& path) {
   ByteReader(path).read_into(start);
   const std::string_view first =
       trim(std::string_view(start).substr(0, start.find('\n', start.find_first_not_of(" \r\n"))));
-  return first.find(kBars) != std::string_view::npos && !contains(first, '\t');
+  return first.contains(kBars) && !contains(first, '\t');
 }
 
 }  // namespace

@@ -117,7 +117,7 @@ class XmlParser {
     if (error->level < XML_ERR_ERROR || error->domain == XML_FROM_NAMESPACE) return;
     static_cast<XmlParser*>(parser)->guarded([&](const XmlParser& self) {
       const std::string_view cause = error->message != nullptr ? error->message : "";
-      if (cause.find("amplification") != std::string_view::npos)
+      if (cause.contains("amplification"))
         self.refuse("entities expand to more than the limit of 1 MB or five times the file");
       // libxml2 adds advice for programmers.
       self.refuse(

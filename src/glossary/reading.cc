@@ -127,7 +127,7 @@ WordClass word_class_of(const Term& term) {
   if (name.ends_with('.')) name.pop_back();
   if (name.empty()) return WordClass::kUnknown;
   if (name == "n" || name == "propn" || name.starts_with("subst") ||
-      (name.find("noun") != std::string::npos && name != "pronoun")) {
+      (name.contains("noun") && name != "pronoun")) {
     return WordClass::kNoun;
   }
   if (name == "v" || name.starts_with("verb")) return WordClass::kVerb;

@@ -10,6 +10,8 @@
 namespace termwise {
 namespace {
 
+constexpr char32_t kInsideCharacter = 0x110000;
+
 // The ways to write one target: its words and the stretches between them, each with its allowed forms.
 class Spellings {
  public:
@@ -30,6 +32,15 @@ class Spellings {
         if (!is_ascii(forms[f])) forms.push_back(to_upper(forms[f], language.code()));
       }
     }
+  }
+
+  // Folded.
+  std::u32string first_characters() const {
+    std::u32string firsts;
+    for (const std::string& form : parts_.empty() ? std::span<const std::string>() : parts_[0]) {
+      if (const char32_t first = fold(first_char(form)); !firsts.contains(first)) firsts += first;
+    }
+    return firsts;
   }
 
   // Adds the end of each spelling that starts at `at`.
@@ -88,7 +99,14 @@ struct Seating {
 }  // namespace
 
 Verifier::Verifier(std::string_view translation, const Language& language)
-    : text_(translation), language_(language), token_edges_(translation.size() + 1) {
+    : text_(translation),
+      language_(language),
+      token_edges_(translation.size() + 1),
+      folded_(translation.size(), kInsideCharacter) {
+  for (size_t at = 0; at < text_.size();) {
+    char32_t& folded = folded_[at];
+    folded = fold(next_char(text_, at));
+  }
   for (const Token& token : tokenize(text_, language))
     token_edges_[token.begin] = token_edges_[token.end] = true;
 }
@@ -139,7 +157,9 @@ std::vector<Span> Verifier::locate(std::span<const Constraint> constraints) cons
   for (size_t c = 0; c < constraints.size(); ++c) {
     for (const std::string& target : constraints[c].accepted()) {
       const Spellings spellings(target, constraints[c], language_);
-      for (size_t begin = 0; begin < text_.size(); next_char(text_, begin)) {
+      const std::u32string firsts = spellings.first_characters();
+      for (size_t begin = 0; (begin = folded_.find_first_of(firsts, begin)) != std::u32string::npos;
+           ++begin) {
         std::vector<size_t> ends;
         spellings.find_ends(text_, begin, ends);
         for (const size_t end : ends) {

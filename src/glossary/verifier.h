@@ -28,6 +28,7 @@ class Verifier {
   std::string_view text_;
   const Language& language_;
   std::vector<bool> token_edges_;
+  std::u32string folded_;  // the character that starts at each byte
 };
 
 // Like Verifier::locate(), in the text that the translation's places leave free. Constraints with the same

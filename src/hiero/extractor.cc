@@ -156,7 +156,7 @@ uint8_t Extractor::keep_best() {
     const std::span<const Symbol> target = instance.rule.target(instance_symbols_.data());
     rules_.push_back(instance.rule);
     rules_.back().first_symbol = static_cast<uint32_t>(symbols_.size());
-    symbols_.insert(symbols_.end(), target.begin(), target.end());
+    symbols_.append_range(target);
   }
   return static_cast<uint8_t>(instances_.size());
 }

@@ -45,7 +45,7 @@ struct Table {
       const std::span<const Symbol> target = rule.target(set.symbols);
       rules.push_back(rule);
       rules.back().first_symbol = static_cast<uint32_t>(symbols.size());
-      symbols.insert(symbols.end(), target.begin(), target.end());
+      symbols.append_range(target);
     }
   }
 };

@@ -59,8 +59,8 @@ Derivation KBest::build(const Candidate& candidate) const {
         states_[candidate.edge->tails[symbol.gap_index()]].best[candidate.ranks[symbol.gap_index()]];
     for (const LinkedWord& inner : part.linked)
       result.linked.push_back({result.words.size() + inner.word, inner.label, inner.links});
-    result.words.insert(result.words.end(), part.words.begin(), part.words.end());
-    result.origins.insert(result.origins.end(), part.origins.begin(), part.origins.end());
+    result.words.append_range(part.words);
+    result.origins.append_range(part.origins);
     std::ranges::transform(result.features, part.features, result.features.begin(), std::plus());
   }
   return result;

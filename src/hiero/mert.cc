@@ -122,7 +122,7 @@ ErrorSurface ErrorSurface::along(const Objective& objective, const Features& wei
     }
   });
   std::vector<Change> changes;
-  for (const std::vector<Change>& block : blocks) changes.insert(changes.end(), block.begin(), block.end());
+  for (const std::vector<Change>& block : blocks) changes.append_range(block);
   std::ranges::sort(changes, {}, &Change::x);
   ErrorSurface surface;
   BleuCounts total;

@@ -36,7 +36,7 @@ std::vector<WordId> MorphemeSampler::morphemes_of(size_t sentence, std::span<con
   std::vector<WordId> morphemes{kSentenceBegin};
   for (size_t word = first_word_[sentence]; word < first_word_[sentence + 1]; ++word) {
     const Words analysis = candidates_.morphemes(word, choices[word - first_word_[sentence]]);
-    morphemes.insert(morphemes.end(), analysis.begin(), analysis.end());
+    morphemes.append_range(analysis);
   }
   morphemes.push_back(kSentenceEnd);
   return morphemes;

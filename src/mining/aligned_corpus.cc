@@ -8,6 +8,8 @@ namespace termwise::mining {
 namespace {
 
 constexpr size_t kBatch = 4096;
+// What a Side::Place can hold.
+constexpr size_t kMostBytes = (1 << 27) - 1;
 constexpr double kTokenizingShare = 0.2;
 
 // For a language whose table lists no function words: they are the short ones that make up this much of a
@@ -25,7 +27,9 @@ struct TokenizedPair {
 TokenizedPair tokenize_pair(const SegmentPair& pair, const LanguagePair& languages) {
   TokenizedPair result{tokenize(pair.source, languages.source), tokenize(pair.target, languages.target)};
   const auto& [source, target, copies] = result;
-  if (std::max(source.size(), target.size()) > kLongestAlignedPair) return {};
+  if (std::max(source.size(), target.size()) > kLongestAlignedPair ||
+      std::max(pair.source.size(), pair.target.size()) > kMostBytes)
+    return {};
   std::vector<bool> copied(target.size());
   for (size_t i = 0; i < source.size(); ++i) {
     for (size_t j = 0; j < target.size() && is_protected(source[i].kind); ++j) {
@@ -50,8 +54,7 @@ void Side::add(std::span<const Token> tokens) {
   std::vector<Place> places;
   std::vector<std::string> words;
   for (const Token& token : tokens) {
-    places.push_back(
-        {static_cast<uint32_t>(token.begin), static_cast<uint32_t>(token.end), token.kind, token.conjugated});
+    places.emplace_back(token.begin, token.kind, token.end, token.conjugated);
     words.emplace_back(token.in(sentence));
     if (is_protected(token.kind)) words.back() = hiero::class_word(words.back(), token.kind);
   }

@@ -58,11 +58,12 @@ class Side {
   friend class AlignedCorpus;
 
   struct Place {
-    uint32_t begin;
-    uint32_t end;
-    TokenKind kind;
-    bool conjugated;
+    uint32_t begin : 27;
+    TokenKind kind : 5;
+    uint32_t end : 27;
+    bool conjugated : 1;
   };
+  static_assert(sizeof(Place) == 8);
 
   void add(std::span<const Token> tokens);
   void find_function_words(const Language& language);

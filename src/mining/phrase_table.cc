@@ -37,7 +37,7 @@ Range aligned_target(const AlignedCorpus& corpus, const LanguagePair& languages,
   if (target.size() == 1 && may_be_compound(corpus.source(), languages.source, pair, source)) {
     const auto is_left_out = [&](size_t position) {
       return position < side.length(pair) && side.is_content(pair, position) &&
-             std::ranges::count(links, position, &align::Link::target) == 0;
+             !std::ranges::contains(links, position, &align::Link::target);
     };
     if (is_left_out(target.begin - size_t{1})) {
       --target.begin;
@@ -77,17 +77,26 @@ bool is_candidate(const Side& side, size_t pair, Range range) {
 PhraseTable::PhraseTable(const AlignedCorpus& corpus, const LanguagePair& languages, const Lemmas& source,
                          const Lemmas& target, size_t min_count)
     : target_(target) {
-  HashMap<PhraseKey, uint32_t> counts;
-  each_candidate(corpus.source(), [&](size_t pair, Range range) { ++counts[source.key(pair, range)]; });
-  HashMap<PhraseKey, uint32_t> numbers;
+  struct Seen {
+    uint32_t count = 0;
+    uint32_t number = UINT32_MAX;
+  };
+  HashMap<PhraseKey, Seen> phrases;
+  each_candidate(corpus.source(),
+                 [&](size_t pair, Range range) { ++phrases[source.key(pair, range)].count; });
+  boost::unordered::erase_if(phrases, [&](const auto& phrase) { return phrase.second.count < min_count; });
+  phrases.rehash(0);
   each_candidate(corpus.source(), [&](size_t pair, Range range) {
     const Range aligned = aligned_target(corpus, languages, pair, range);
     if (aligned.size() > 0) ++target_counts_[target.key(pair, aligned)];
-    const PhraseKey key = source.key(pair, range);
-    if (counts[key] < min_count) return;
-    const auto [number, is_new] = numbers.try_emplace(key, occurrences_.size());
-    if (is_new) occurrences_.emplace_back().reserve(counts[key]);
-    occurrences_[number->second].push_back({static_cast<uint32_t>(pair), range, aligned});
+    const auto found = phrases.find(source.key(pair, range));
+    if (found == phrases.end()) return;
+    Seen& seen = found->second;
+    if (seen.number == UINT32_MAX) {
+      seen.number = occurrences_.size();
+      occurrences_.emplace_back().reserve(seen.count);
+    }
+    occurrences_[seen.number].push_back({static_cast<uint32_t>(pair), range, aligned});
   });
 }
 

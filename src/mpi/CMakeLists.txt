@@ -1,5 +1,6 @@
 # termwise-mpi.so. This folder also builds alone, on a cluster's own MPI:
 #   cmake -S src/mpi -B build-mpi && cmake --build build-mpi
+# Clusters have old tools, so it asks for no more than C++17 and CMake 3.25.
 cmake_minimum_required(VERSION 3.25)
 if(NOT PROJECT_NAME)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "")

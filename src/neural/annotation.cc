@@ -24,7 +24,7 @@ bool follows_space(std::string_view text, Span span) {
 }  // namespace
 
 void Source::add(std::span<const PieceId> more, Role role) {
-  pieces.insert(pieces.end(), more.begin(), more.end());
+  pieces.append_range(more);
   roles.resize(pieces.size(), role);
 }
 

@@ -135,7 +135,7 @@ void Batches::Group::advance(Batch& batch, Lock& lock) {
   } catch (...) {
     error = std::current_exception();
     left = batch.drop([](const Batch::Sentence&) { return true; });
-    left.insert(left.end(), taken.begin(), taken.end());
+    left.append_range(taken);
   }
   lock.lock();
   for (const Batch::Sentence& sentence : left) {

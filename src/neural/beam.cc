@@ -178,7 +178,7 @@ void Beam::select() {
   // The furthest always stays. A search that may not fail keeps the likeliest too.
   const size_t room = budgeted_ != 0 ? 1 : 2;
   if (ahead.size() > room) ahead.erase(ahead.begin() + room - 1, ahead.end() - 1);
-  kept.insert(kept.end(), ahead.begin(), ahead.end());
+  kept.append_range(ahead);
   // A demand that has been begun may yet prove too dear.
   const auto is_free = [&](const Candidate& candidate) { return !is_inside(candidate.state); };
   if (const auto free = std::ranges::find_if(candidates_, is_free);

@@ -114,7 +114,7 @@ std::vector<TargetSentence> Forcing::accept(const std::vector<Result>& results) 
       if (!missed.empty()) continue;
       wordings_[g].tidy(target);
       for (size_t s = 0; s < ways_.size(); ++s) target.places[s].forced = forced_[s];
-      if (std::ranges::find(accepted, target.text, &TargetSentence::text) == accepted.end())
+      if (!std::ranges::contains(accepted, target.text, &TargetSentence::text))
         accepted.push_back(std::move(target));
     }
   }

@@ -35,7 +35,7 @@ Wording::Wording(const SourceSentence& sentence, const Part& part, const Reader&
   const std::string_view text = part.span.in(sentence.text);
   for (size_t s = 0, next = 0; s < ways_.size(); ++s) {
     if (ways_[s] != Way::kStandIn) continue;
-    while (stand_ins_[s].empty() || (next < kStandIns && text.find(stand_ins_[s]) != text.npos))
+    while (stand_ins_[s].empty() || (next < kStandIns && text.contains(stand_ins_[s])))
       stand_ins_[s] = stand_in(next++);
   }
   write_source();

@@ -75,7 +75,7 @@ void JoinedReport::add(const Translation& line, const std::function<void(TermUse
     return;
   }
   std::erase_if(whole_.absent, [&](const TermUse& use) {
-    return std::ranges::find(line.absent, use.source, &TermUse::source) == line.absent.end();
+    return !std::ranges::contains(line.absent, use.source, &TermUse::source);
   });
   if (whole_.memory != line.memory)
     whole_.memory = std::max({whole_.memory, line.memory, MemoryUse::kPartly});

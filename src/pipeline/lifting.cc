@@ -23,8 +23,8 @@ std::vector<Found> find_tags(std::string_view text) {
   std::vector<Found> tags;
   for (const Token& token : find_protected_spans(text)) {
     const std::string_view tag = token.in(text);
-    if (token.kind == TokenKind::kTag && tag.find(kCodeMark) == std::string_view::npos &&
-        !tag.ends_with("/>") && !is_block_element(name_of_tag(tag)))
+    if (token.kind == TokenKind::kTag && !tag.contains(kCodeMark) && !tag.ends_with("/>") &&
+        !is_block_element(name_of_tag(tag)))
       tags.push_back({token, name_of_tag(tag), false});
   }
   for (const auto& [span, code] : find_codes(text)) {

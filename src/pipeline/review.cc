@@ -105,7 +105,7 @@ bool keeps_promise(const Translation& translation) {
     return std::ranges::count(find_protected_spans(text), TokenKind::kPlaceholder, &Token::kind);
   };
   return translation.forbidden.empty() &&
-         std::ranges::count(translation.terms, TermUse::How::kMissed, &TermUse::how) == 0 &&
+         !std::ranges::contains(translation.terms, TermUse::How::kMissed, &TermUse::how) &&
          placeholders(translation.plain_output) >= placeholders(translation.plain_source);
 }
 

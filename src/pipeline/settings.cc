@@ -55,9 +55,10 @@ Settings settings_for(const TrainOptions& options) {
   std::ranges::sort(aligners, std::greater());
   aligners.erase(std::ranges::unique(aligners).begin(), aligners.end());
   settings.fingerprint = fmt::format("{} {} {} {} {} {} {} {}", TERMWISE_VERSION, options.from, options.to,
-                                     options.seed, options.tune, fmt::underlying(options.preset),
-                                     fmt::underlying(settings.morphemes.segmentation), options.markers);
-  for (const Aligner aligner : aligners) settings.fingerprint += fmt::format(" {}", fmt::underlying(aligner));
+                                     options.seed, options.tune, std::to_underlying(options.preset),
+                                     std::to_underlying(settings.morphemes.segmentation), options.markers);
+  for (const Aligner aligner : aligners)
+    settings.fingerprint += fmt::format(" {}", std::to_underlying(aligner));
   return settings;
 }
 

@@ -1,5 +1,6 @@
 #include "pipeline/term_places.h"
 
+#include "base/strings.h"
 #include "glossary/verifier.h"
 #include "mining/phrases.h"
 #include "text/target_forms.h"
@@ -9,13 +10,20 @@ namespace termwise {
 // Takes words back to the base forms that a corpus shows.
 class TermFinder::BaseForms {
  public:
-  BaseForms(const mining::Side& side, const Language& language) : language_(language) {
+  BaseForms(const mining::Side& side, const Language& language)
+      : language_(language),
+        vocabulary_(side.words().vocabulary),
+        counts_(vocabulary_.size()),
+        bases_(vocabulary_.size()) {
     // A sentence's first word says nothing of its own case.
     for (size_t pair = 0; pair < side.size(); ++pair) {
-      for (size_t i = 1; i < side.length(pair); ++i) {
-        if (side.is_content(pair, i)) ++counts_[std::string(side.token(pair, i).in(side.text(pair)))];
-      }
+      for (size_t i = 1; i < side.length(pair); ++i) counts_[side.id(pair, i)] += side.is_content(pair, i);
     }
+    parallel_for(bases_.size(), [&](size_t word) {
+      const WordId lower = vocabulary_.find(to_lower(vocabulary_[word], language.code()));
+      bases_[word] = {counts_[lower] > counts_[word] ? lower : static_cast<WordId>(word), base_of(word, true),
+                      base_of(word, false)};
+    });
   }
 
   std::string of(const mining::Side& side, size_t pair, Span phrase) const {
@@ -25,39 +33,42 @@ class TermFinder::BaseForms {
     for (size_t i = 0; i < side.length(pair); ++i) {
       const Token token = side.token(pair, i);
       if (!token.overlaps(phrase) || !side.is_content(pair, i)) continue;
-      std::string word(token.in(text));
-      if (std::string lower = to_lower(word, language_.code()); i == 0 && count(lower) > count(word))
-        word = std::move(lower);
+      const Bases& bases = bases_[i == 0 ? bases_[side.id(pair, i)].at_start : side.id(pair, i)];
       result += Span{at, token.begin}.in(text);
-      result += base_of(word, token.size() == phrase.size());
+      result += vocabulary_[token.size() == phrase.size() ? bases.alone : bases.in_phrase];
       at = token.end;
     }
     return result += Span{at, phrase.end}.in(text);
   }
 
  private:
-  size_t count(const std::string& word) const {
-    const auto found = counts_.find(word);
-    return found == counts_.end() ? 0 : found->second;
-  }
+  struct Bases {
+    WordId at_start;  // what the word stands for as a sentence's first
+    WordId alone;
+    WordId in_phrase;
+  };
 
-  std::string base_of(const std::string& word, bool alone) const {
-    std::string best = word;
+  WordId base_of(WordId id, bool alone) const {
+    const std::string& word = vocabulary_[id];
+    WordId best = id;
     // A much rarer word is more likely a chance likeness.
-    size_t most = count(word) / 8;
+    size_t most = counts_[id] / 8;
     for (WordForm& base : language_.bases(to_lower(word, language_.code()))) {
       if (is_upper(first_char(word))) base.text = capitalize(base.text, language_.code());
-      if (count(base.text) <= most) continue;
-      const std::vector<WordForm> forms = target_forms(base.text, alone, {}, language_);
-      if (std::ranges::find(forms, word, &WordForm::text) == forms.end()) continue;
-      most = count(base.text);
-      best = base.text;
+      const WordId other = vocabulary_.find(base.text);
+      if (counts_[other] <= most) continue;
+      if (!contains(target_forms(base.text, alone, {}, language_), word, &WordForm::text))
+        continue;
+      most = counts_[other];
+      best = other;
     }
     return best;
   }
 
   const Language& language_;
-  StringMap<size_t> counts_;
+  const Vocabulary& vocabulary_;
+  std::vector<size_t> counts_;  // of each word, as a content word
+  std::vector<Bases> bases_;
 };
 
 namespace {

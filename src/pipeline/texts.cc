@@ -36,7 +36,7 @@ class Texts {
       passages_.emplace("text", DocumentOptions{translator.from(), translator.to()}, options);
     for (const std::string& text : texts) {
       const std::string name = fmt::format("text {}", firsts_.size());
-      if (text.find('\0') != std::string::npos || find_invalid_utf8(text) != std::string::npos)
+      if (text.contains('\0') || find_invalid_utf8(text) != std::string::npos)
         fail("{}: it holds a NUL or is not UTF-8", name);
       if (passages_) {
         writers_.push_back(read_text(text, name, *passages_));

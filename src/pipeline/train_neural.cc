@@ -91,7 +91,7 @@ class Recipe {
     // The schedule, the device and the threads may change from one try to the next.
     const std::string settings =
         fmt::format("neural {} {} {} {} {} {} {} {} {}", TERMWISE_VERSION, neural::kProtocolVersion,
-                    options_.from, options_.to, options_.seed, fmt::underlying(options_.preset),
+                    options_.from, options_.to, options_.seed, std::to_underlying(options_.preset),
                     neural::name_of(annotation_), annotation_.general, base_ ? base_->fingerprint() : 0);
     if (folder_.resume(checksum(settings, data_.fingerprint)))
       options_.on_note("going on from the last checkpoint");

@@ -101,7 +101,7 @@ class Recipe {
         progress(std::reduce(shares.begin(), shares.end()) / static_cast<double>(count));
       };
       const Path path =
-          folder_.path() / fmt::format("alignment-{}.bin", fmt::underlying(settings_.aligners[i]));
+          folder_.path() / fmt::format("alignment-{}.bin", std::to_underlying(settings_.aligners[i]));
       const align::Options how{.method = settings_.aligners[i], .seed = options_.seed};
       if (!exists(path))
         write_links(path,

@@ -59,7 +59,7 @@ std::vector<Entries> take_dictionaries(Parameters& parameters) {
   std::vector<Entries> all;
   for (Parameters& dictionary : parameters.objects("dictionaries")) {
     Entries entries = take_entries(dictionary);
-    if (std::ranges::find(all, entries.pair, &Entries::pair) != all.end())
+    if (std::ranges::contains(all, entries.pair, &Entries::pair))
       fail("two dictionaries are from {} to {}", entries.pair.from, entries.pair.to);
     all.push_back(std::move(entries));
   }

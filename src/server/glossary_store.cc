@@ -168,7 +168,7 @@ void Shelf::merge(const std::string& id, const Pair& pair, std::span<const Term>
   for (const Term& term : terms) sources.insert(term.source);
   std::vector<Term> all = this->terms(id, pair);
   std::erase_if(all, [&](const Term& term) { return sources.contains(term.source); });
-  all.insert(all.end(), terms.begin(), terms.end());
+  all.append_range(terms);
   put(id, pair, all);
 }
 

@@ -45,7 +45,7 @@ Response translate(Call& call) {
     options.terms = take_terms(parameters, "terms");
     if (options.terms.size() > kMostOwnTerms)
       refuse(413, "a request has at most {} terms of its own; store them as a glossary", kMostOwnTerms);
-    if (std::ranges::count(options.terms, Term::Status::kForbidden, &Term::status) > 0)
+    if (std::ranges::contains(options.terms, Term::Status::kForbidden, &Term::status))
       fail("a request's own terms always bind; store forbidden ones in a glossary");
     glossary = call.take_glossary(model);
   }

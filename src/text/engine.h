@@ -26,7 +26,7 @@ struct Constraint {
 
   std::vector<std::string> accepted() const {
     std::vector<std::string> all = targets;
-    all.insert(all.end(), variants.begin(), variants.end());
+    all.append_range(variants);
     return all;
   }
 };

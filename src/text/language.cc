@@ -176,7 +176,7 @@ int Language::named_by(std::string_view heading, const Language& other) const {
       icu::UnicodeString shown;
       const auto take = [&](const icu::UnicodeString& word, int worth) {
         const std::string wanted = to_lower(word.toUTF8String<std::string>());
-        if (wanted.empty() || name.find(wanted) == std::string::npos) return;
+        if (wanted.empty() || !name.contains(wanted)) return;
         variety = std::max(variety, worth);
         name = std::string(trim(replaced(name, wanted, "")));
       };
@@ -212,7 +212,9 @@ std::vector<WordForm> Language::rewrite(std::string_view word, bool to_base) con
   std::vector<WordForm> forms;
   for (const Ending& ending : table_->endings) {
     const std::string& from = to_base ? ending.form : ending.base;
-    if (!word.ends_with(from)) continue;
+    // The last byte rules out most endings, without a call.
+    if (word.size() < from.size() || (!from.empty() && word.back() != from.back()) || !word.ends_with(from))
+      continue;
     std::string stem(word.substr(0, word.size() - from.size()));
     if (ending.whole_word ? !stem.empty() : count_chars(stem) < kShortestStem) continue;
     if (ending.changes_vowel) stem = change_vowel(stem, list("vowel-change"), to_base);

@@ -111,7 +111,7 @@ std::vector<std::string> NumberWriter::times(std::string_view number, bool after
   const std::string_view minutes = number.substr(std::min(mark + 1, number.size()));
   const int hour = parse_number<int>(number.substr(0, mark)).value_or(-1);
   if (hour < 0 || hour > 24 || (mark < number.size() && (minutes.size() != 2 || !all_digits(minutes))) ||
-      (!afternoon && !is_clock && number.find(':') == std::string_view::npos))
+      (!afternoon && !is_clock && !number.contains(':')))
     return {};
   std::vector<int> hours = {hour};
   if (afternoon && hour < 12) hours.push_back(hour + 12);

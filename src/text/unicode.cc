@@ -161,6 +161,7 @@ std::string to_nfc(std::string_view text) {
 }
 
 char32_t fold(char32_t c) {
+  if (c >= U' ' && c < 0x80) return c >= U'A' && c <= U'Z' ? c | 32 : c;
   if (c == U'’' || c == U'‘' || c == U'ʼ') return U'\'';
   if (c == U'‐' || c == U'‑') return U'-';
   if (c == U'İ') return U'i';
@@ -175,8 +176,8 @@ std::string fold(std::string_view text) {
     const char32_t c = U8_IS_SINGLE(text[at]) ? text[at++] : next_char(text, at);
     if (c > UCHAR_MAX_VALUE) {
       result += Span{begin, at}.in(text);
-    } else if (c >= U' ' && c < 0x80) {
-      result += static_cast<char>(c >= U'A' && c <= U'Z' ? c | 32 : c);
+    } else if (c < 0x80) {
+      result += static_cast<char>(fold(c));
     } else {
       append_char(result, fold(c));
     }

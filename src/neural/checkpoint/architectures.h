@@ -56,9 +56,7 @@ struct Conversion {
 };
 
 // Adds the rows of `more`.
-inline void append(Dense& matrix, const Dense& more) {
-  matrix.values.insert(matrix.values.end(), more.values.begin(), more.values.end());
-}
+inline void append(Dense& matrix, const Dense& more) { matrix.values.append_range(more.values); }
 
 // The key of the weights in Conversion::files.
 constexpr const char* kWeightsKey = "weights";

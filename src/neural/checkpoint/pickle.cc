@@ -179,12 +179,12 @@ std::map<std::string, Pickle::Tensor> Pickle::tensors() const {
     const Value& value = *top().items[i + 1];
     if (value.kind != Kind::kTensor) continue;
     const std::string key(item(value, 0, Kind::kStorage).text);
-    result[std::string(item(top(), i, Kind::kString).text)] = {{element_of(key),
-                                                                {},
-                                                                item(value, 1, Kind::kNumber).number,
-                                                                numbers(item(value, 2, Kind::kList)),
-                                                                numbers(item(value, 3, Kind::kList))},
-                                                               key};
+    StoredTensor stored{element_of(key),
+                        {},
+                        item(value, 1, Kind::kNumber).number,
+                        numbers(item(value, 2, Kind::kList)),
+                        numbers(item(value, 3, Kind::kList))};
+    result[std::string(item(top(), i, Kind::kString).text)] = {std::move(stored), key};
   }
   return result;
 }

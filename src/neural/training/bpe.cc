@@ -3,9 +3,12 @@
 #include <sentencepiece_processor.h>
 #include <sentencepiece_trainer.h>
 
+#include <atomic>
+#include <ranges>
 #include <set>
 
 #include "base/fail.h"
+#include "base/hash.h"
 #include "base/parallel.h"
 #include "text/unicode.h"
 
@@ -47,7 +50,7 @@ std::string learn_merges(std::span<const SegmentPair> pairs, size_t merges) {
   std::vector<std::string> sample;
   for (size_t i = 0; i < pairs.size(); i += 1 + bytes / (merges * kSampleBytesPerMerge)) {
     for (const std::string& text : {pairs[i].source, pairs[i].target}) {
-      if (text.find(kBarrier) == std::string::npos) sample.push_back(text);
+      if (!text.contains(kBarrier)) sample.push_back(text);
     }
   }
   const std::set<char32_t> alphabet = alphabet_of(pairs);
@@ -70,14 +73,16 @@ std::string learn_merges(std::span<const SegmentPair> pairs, size_t merges) {
 
 std::vector<size_t> count_in_targets(const sentencepiece::SentencePieceProcessor& segmenter,
                                      std::span<const SegmentPair> pairs) {
+  // No piece crosses a space, so each word is cut only once.
+  HashMap<std::string_view, size_t> words;
+  for (const SegmentPair& pair : pairs) {
+    for (const auto word : std::views::split(pair.target, ' ')) ++words[std::string_view(word)];
+  }
+  const std::vector listed(words.begin(), words.end());
   std::vector<size_t> counts(segmenter.GetPieceSize());
-  std::mutex mutex;
-  parallel_blocks(pairs.size(), 4096, [&](size_t begin, size_t end) {
-    std::vector<int> ids;
-    for (size_t i = begin; i < end; ++i)
-      std::ranges::copy(segmenter.EncodeAsIds(pairs[i].target), std::back_inserter(ids));
-    const std::scoped_lock lock(mutex);
-    for (const int id : ids) ++counts[id];
+  parallel_for(listed.size(), [&](size_t i) {
+    for (const int id : segmenter.EncodeAsIds(listed[i].first))
+      std::atomic_ref(counts[id]) += listed[i].second;
   });
   return counts;
 }
@@ -111,7 +116,7 @@ void learn_subwords(std::span<const SegmentPair> pairs, size_t merges, const Dir
   }
   lists.target.resize(lists.target.size() + kTags);
   lists.source = lists.target;
-  lists.source.insert(lists.source.end(), only_read.begin(), only_read.end());
+  lists.source.append_range(only_read);
   shape.pieces = lists.source.size();
   shape.targets = lists.target.size();
   shape.start = kStart;

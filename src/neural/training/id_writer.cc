@@ -8,7 +8,7 @@ void IdBlock::add(const Source& source, const Pieces& target) {
   for (size_t i = 0; i < source.pieces.size(); ++i)
     words.push_back(source_word(source.pieces[i], source.roles[i]));
   ends.push_back(words.size());
-  words.insert(words.end(), target.begin(), target.end());
+  words.append_range(target);
   ends.push_back(words.size());
 }
 
