@@ -128,9 +128,9 @@ void score(Logits scores, float* totals, size_t begin, size_t end) {
   const size_t bytes = scores.width * (scores.logits.half ? 2 : 4);
   // A row is copied, so that whole vectors can be read. The bias of the padding rules it out.
   std::vector<float> copy(width);
-  std::vector<float> bias(width, -1e30F);
+  std::vector<float> bias(scores.bias, scores.bias + scores.width);
+  bias.resize(width, -1e30F);
   std::vector<float> work(width);
-  std::copy_n(scores.bias, scores.width, bias.begin());
   const Values values{copy.data(), scores.logits.half};
   const size_t whole = scores.width / kLanes * kLanes;
   for (size_t row = begin; row < end; ++row) {
