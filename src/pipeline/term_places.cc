@@ -57,8 +57,7 @@ class TermFinder::BaseForms {
       if (is_upper(first_char(word))) base.text = capitalize(base.text, language_.code());
       const WordId other = vocabulary_.find(base.text);
       if (counts_[other] <= most) continue;
-      if (!contains(target_forms(base.text, alone, {}, language_), word, &WordForm::text))
-        continue;
+      if (!contains(target_forms(base.text, alone, {}, language_), word, &WordForm::text)) continue;
       most = counts_[other];
       best = other;
     }

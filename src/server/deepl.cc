@@ -12,6 +12,8 @@ constexpr size_t kUnlimited = 1'000'000'000'000;
 
 Response translate(Call& call) {
   Parameters& parameters = call.parameters;
+  parameters.unnest("customizations");
+  parameters.one_of("on_no_match", "fail");
   const std::vector<std::string> texts = parameters.texts("text");
   Wish wish{parameters.text("source_lang"), parameters.required("target_lang")};
   if (call.is_weblates_probe(wish, texts))

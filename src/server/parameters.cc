@@ -77,6 +77,16 @@ Json Parameters::take(const std::string& name) {
   return value;
 }
 
+void Parameters::unnest(const std::string& name) {
+  if (!has(name)) return;
+  const Json members = take(name);
+  if (!members.is_object()) fail("{} must be an object", name);
+  for (const auto& [key, value] : members.items()) {
+    if (has(key)) fail("{} is given both in {} and beside it", key, name);
+    values_[key] = value;
+  }
+}
+
 std::string Parameters::scalar(const std::string& name) {
   return has(name) && (values_[name].is_number() || values_[name].is_boolean()) ? take(name).dump()
                                                                                 : text(name);

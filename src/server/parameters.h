@@ -29,6 +29,8 @@ class Parameters {
   size_t number(const std::string& name, size_t most);
   // A form spells their members as name[0].member.
   std::vector<Parameters> objects(const std::string& name);
+  // Makes the members of an object parameters of their own.
+  void unnest(const std::string& name);
 
   template <class Choice>
   std::optional<Choice> choice(const std::string& name) {

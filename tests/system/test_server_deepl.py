@@ -24,15 +24,24 @@ def xml(client, text, **options):
     return client.translate_text(text, tag_handling="xml", **EN_TO_DE, **options).text
 
 
+def with_glossary(client, glossary):
+    customizations = deepl.TranslationCustomizations(glossary_ids=[glossary])
+    return client.translate_text(SENTENCE, customizations=customizations, **EN_TO_DE).text
+
+
 def test_the_client_gets_what_the_command_writes(client, model):
-    texts = [SENTENCE, " Clean the chain.\r\n\r\nCheck the tyre. Größe: 5\n", "", "\n"]
+    texts = [SENTENCE, " Clean the chain.\r\n\r\nCheck the tyre. Größe: 5\n", "\n"]
     results = client.translate_text(texts, target_lang="de")
     for text, result in zip(texts, results, strict=True):
         assert result.text + "\n" == termwise("translate", "--model", model, stdin=text + "\n")
         assert (result.detected_source_lang, result.billed_characters) == ("EN", len(text))
     usage = client.get_usage()
     assert usage.character.count == sum(map(len, texts))
-    assert not usage.any_limit_reached
+    assert not usage.character.limit_reached
+
+
+def test_an_empty_text_stays_empty(server):
+    assert server.translate("")["text"] == ""
 
 
 def test_a_form_gives_what_json_does(server):
@@ -44,11 +53,16 @@ def test_languages_and_their_variants(serve, model, back):
     with serve("--model", model, back) as server:
         client = deepl.DeepLClient("any", server_url=server.url)
         assert [language.code for language in client.get_source_languages()] == ["DE", "EN"]
-        assert [language.code for language in client.get_target_languages()] == ["DE", "EN-GB", "EN-US"]
-        assert [(pair.source_lang, pair.target_lang) for pair in client.get_glossary_languages()] == [
+        assert [language.code for language in client.get_target_languages()] == ["DE", "EN", "EN-GB", "EN-US"]
+        # As clients before version 2 ask.
+        older = server.ok("GET", "/v2/languages", query={"type": "target"})
+        assert [language["language"] for language in older] == ["DE", "EN-GB", "EN-US"]
+        assert {(pair.source_lang, pair.target_lang) for pair in client.get_glossary_languages()} == {
             ("en", "de"),
             ("de", "en"),
-        ]
+        }
+        older = server.ok("GET", "/v2/glossary-language-pairs")["supported_languages"]
+        assert older == [LANGS, {"source_lang": "de", "target_lang": "en"}]
         assert "chain" in client.translate_text("Reinigen Sie die Kette.", target_lang="EN-US").text
         with pytest.raises(deepl.DeepLException, match="translates de:en, en:de"):
             client.translate_text(SENTENCE, target_lang="FR")
@@ -61,13 +75,15 @@ def test_a_glossary_of_version_2(client):
     assert abs(made.creation_time - datetime.now(UTC)) < timedelta(minutes=5)
     assert [glossary.glossary_id for glossary in client.list_glossaries()] == [made.glossary_id]
     assert client.get_glossary_entries(made) == entries
-    assert "Stromspeicher" in client.translate_text_with_glossary(SENTENCE, client.get_glossary(made.glossary_id)).text
+    assert "Stromspeicher" in with_glossary(client, client.get_glossary(made.glossary_id))
+    with pytest.warns(DeprecationWarning):
+        assert "Stromspeicher" in client.translate_text(SENTENCE, glossary=made, **EN_TO_DE).text
     assert "Stromspeicher" not in client.translate_text(SENTENCE, **EN_TO_DE).text
     client.delete_glossary(made)
-    with pytest.raises(deepl.GlossaryNotFoundException):
+    with pytest.raises(deepl.NotFoundException):
         client.get_glossary(made.glossary_id)
     with pytest.raises(deepl.DeepLException, match="no glossary"):
-        client.translate_text(SENTENCE, glossary=made, **EN_TO_DE)
+        with_glossary(client, made)
     table = '\ufeffbattery,"Akku, groß",en,de\r\nbattery,pile,en,fr\r\n\r\n'
     assert client.get_glossary_entries(client.create_glossary_from_csv("t", "EN", "DE", table)) == {
         "battery": "Akku, groß"
@@ -81,9 +97,8 @@ def test_a_glossary_of_version_3(client):
     )
 
     def state():
-        (dictionary,) = client.get_multilingual_glossary_entries(made, "EN", "DE").dictionaries
-        stored = deepl.convert_tsv_to_dict(dictionary.entries)
-        assert stored["battery"] in client.translate_text(SENTENCE, glossary=made, **EN_TO_DE).text
+        stored = client.get_multilingual_glossary_dictionary_entries(made, "EN", "DE").entries
+        assert stored["battery"] in with_glossary(client, made)
         return stored
 
     assert state() == {"battery": "Zelle", "tyre": "Pneu"}
@@ -99,7 +114,7 @@ def test_a_glossary_of_version_3(client):
     client.delete_multilingual_glossary_dictionary(made, source_lang="EN", target_lang="DE")
     assert [len(glossary.dictionaries) for glossary in client.list_multilingual_glossaries()] == [1]
     with pytest.raises(deepl.DeepLException, match="no dictionary from en to de"):
-        client.translate_text(SENTENCE, glossary=made, **EN_TO_DE)
+        with_glossary(client, made)
     client.delete_multilingual_glossary(made)
     assert client.list_multilingual_glossaries() == []
 
@@ -147,9 +162,12 @@ def test_an_option_that_would_change_the_result_is_refused(server):
         "tag_handling": "yaml",
         "glossary": "a",
         "text": [1],
+        "customizations": ["a"],
     }
     for name, value in unsupported.items():
         assert name in server.refusal(400, "POST", "/v2/translate", request | {name: value})
+    for name, value in {"style_rule_id": "a", "on_no_match": "skip", "text": ["b"]}.items():
+        assert name in server.refusal(400, "POST", "/v2/translate", request | {"customizations": {name: value}})
     harmless = {"formality": "prefer_more", "context": "", "style_id": None, "preserve_formatting": True}
     assert server.ok("POST", "/v2/translate", request | harmless) == server.ok("POST", "/v2/translate", request)
 

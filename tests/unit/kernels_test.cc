@@ -42,7 +42,7 @@ INSTANTIATE_TEST_SUITE_P(Sets, Kernels, testing::ValuesIn(hwy::SupportedAndGener
 
 TEST_P(Kernels, ProductsAreWithinTheErrorOfTheirStorage) {
   const Linear linear{normal(70, 100), normal(1, 70).values};
-  for (const auto [storage, error] :
+  for (const auto& [storage, error] :
        {std::pair(Storage::kFloat, 1e-4), {Storage::kInt8, 0.5}, {Storage::kInt4, 5.0}}) {
     Packer packer(false);
     const Matrix matrix = packer.matrix(linear, storage);

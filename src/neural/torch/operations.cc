@@ -42,6 +42,12 @@ struct Padding {
 
 }  // namespace
 
+Tensor Operations::multiply(const Tensor& left, const Tensor& right) const {
+  // On most CPUs, LibTorch multiplies bfloat16 tens of times more slowly.
+  if (left.is_cpu()) return left.to(at::kFloat).matmul(right.to(at::kFloat)).to(left.scalar_type());
+  return left.matmul(right);
+}
+
 State Operations::add_and_normalize(const Tensor& stream, const Product& product, const Tensor& gain,
                                     const Tensor& shift, float dropout) const {
   const Tensor sum = product.values.defined() ? stream + at::dropout(sum_of(product), dropout, true) : stream;

@@ -73,7 +73,7 @@ class Operations {
   at::ScalarType type() const { return type_; }
 
   // Of two matrices, or of two stacks of them. Only the former has a gradient.
-  virtual Tensor multiply(const Tensor& left, const Tensor& right) const { return left.matmul(right); }
+  virtual Tensor multiply(const Tensor& left, const Tensor& right) const;
   // Adds `product`, if it is defined, after dropout, and normalises the sum.
   virtual State add_and_normalize(const Tensor& stream, const Product& product, const Tensor& gain,
                                   const Tensor& shift, float dropout) const;
