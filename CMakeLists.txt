@@ -57,6 +57,7 @@ add_subdirectory(src)
 include(cmake/library.cmake)
 if(TERMWISE_PYTHON)
   add_subdirectory(python)
+  add_dependencies(product python_module)
 endif()
 
 include(CTest)

@@ -10,7 +10,7 @@ from terms import SETS, invented_word, read_terms, translate
 from translation import TECHDOCS
 
 MULTI30K_MINUTES = 8
-PUBLISHED_UPDATES = 24000
+PUBLISHED_UPDATES = 12000
 INVENTED_MINUTES = 20
 TUNING_MINUTES = 15
 # Masculine, feminine and neuter.

@@ -52,15 +52,15 @@ def ranks_speed(bench: Bench) -> None:
         with ThreadPoolExecutor(2) as pool:
             return sum(pool.map(Race.termwise, [race, replace(race, bench=replace(bench, work=bench.work / "beside"))]))
 
-    for race in (Race(bench, "tiny", 4096, 100), Race(bench, "small", 4096, 30)):
-        doubled = replace(race, batch=2 * race.batch)
-        rounds = [(speed(race, 1), speed(race, 2), speed(doubled, 2), side_by_side(race)) for _ in range(3)]
-        one, *others = map(statistics.median, zip(*rounds, strict=True))
-        what = f"training the {race.preset} preset, target pieces a second"
-        row(what, "one rank", f"{one:.0f}")
-        systems = ["two ranks, the same batch", "two ranks, that batch each", "two trainings side by side"]
-        for system, found in zip(systems, others, strict=True):
-            row(what, system, f"{found:.0f}; {found / one:.2f} times")
+    race = Race(bench, "tiny", 4096, 100)
+    doubled = replace(race, batch=2 * race.batch)
+    rounds = [(speed(race, 1), speed(race, 2), speed(doubled, 2), side_by_side(race)) for _ in range(3)]
+    one, *others = map(statistics.median, zip(*rounds, strict=True))
+    what = f"training the {race.preset} preset, target pieces a second"
+    row(what, "one rank", f"{one:.0f}")
+    systems = ["two ranks, the same batch", "two ranks, that batch each", "two trainings side by side"]
+    for system, found in zip(systems, others, strict=True):
+        row(what, system, f"{found:.0f}; {found / one:.2f} times")
 
 
 def ranks_translating(bench: Bench) -> None:

@@ -12,11 +12,16 @@ target_include_directories(termwise_library INTERFACE
 set_target_properties(termwise_library PROPERTIES
   OUTPUT_NAME termwise EXPORT_NAME termwise LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
+# All that users get.
+add_custom_target(product)
+add_dependencies(product termwise termwise_library)
 install(TARGETS termwise DESTINATION bin)
 if(TERMWISE_MPI)
+  add_dependencies(product termwise-mpi)
   install(TARGETS termwise-mpi DESTINATION lib)
 endif()
 if(TERMWISE_TORCH)
+  add_dependencies(product termwise-torch)
   install(TARGETS termwise-torch DESTINATION bin)
 endif()
 install(TARGETS termwise_library EXPORT termwise-targets DESTINATION lib)

@@ -27,8 +27,9 @@ void from_json(const nlohmann::json& list, T& record) {
 
 namespace cli {
 
-using termwise::from_json;
-using termwise::to_json;
+// For Answer, whose namespace the JSON library looks in.
+using termwise::from_json;  // NOLINT(misc-unused-using-decls)
+using termwise::to_json;    // NOLINT(misc-unused-using-decls)
 
 namespace {
 

@@ -107,7 +107,7 @@ FoundModel ModelSource::open(const ModelOptions& options) const {
   const bool has_floats = checkpoint_ || contains(manifest_.files, neural::kParametersFile);
   if (needs_floats && !has_floats)
     fail<UsageError>("{}: is {}, which runs only on the CPU; leave out --device", name_, what_it_is());
-  if (!checkpoint_ && !(exact && has_floats && !needs_floats)) return {name_, origin_, manifest_};
+  if (!checkpoint_ && (!exact || !has_floats || needs_floats)) return {name_, origin_, manifest_};
   const Path home = hub::conversions_folder() /
                     fmt::format("{:.100}-{}{}-{:08x}", origin_.filename().string(), exact ? "fp32" : "int8",
                                 needs_floats ? "-gpu" : "", checksum(origin_.string()) >> 32);

@@ -20,6 +20,12 @@ EN_DE = ["--from", "en", "--to", "de"]
 NEURAL = [*EN_DE, "--engine", "neural", "--threads", 1]
 
 
+def needs(part):
+    """Skips the test unless the build has TORCH or MPI."""
+    if f"TERMWISE_{part}:BOOL=OFF" in (ROOT / "build" / "CMakeCache.txt").read_text().upper():
+        pytest.skip(f"built without {part}")
+
+
 def command(*arguments):
     return [str(word) for word in (PROGRAM, *arguments)]
 
@@ -128,6 +134,8 @@ def trained(tmp_path_factory, pairs, plain_pairs):
 
 @pytest.fixture(scope="session")
 def corpus(tmp_path_factory):
+    """For neural training."""
+    needs("TORCH")
     return write(tmp_path_factory.mktemp("corpus") / "toy.tsv", sentence_pairs(VERBS, 1500))
 
 
@@ -142,6 +150,8 @@ def taught(tmp_path_factory, corpus):
 @pytest.fixture(scope="session", params=["libtorch", "cuda"])
 def device(request):
     """The first is the code for a GPU, run on the CPU."""
+    if request.param != "cpu":
+        needs("TORCH")
     if request.param == "cuda" and "TERMWISE_TORCH" not in os.environ:
         pytest.skip("TERMWISE_TORCH does not name a termwise-torch for a GPU")
     return request.param

@@ -23,6 +23,7 @@ from conftest import (
     children,
     command,
     contents,
+    needs,
     refusal,
     termwise,
     until_checkpoint,
@@ -93,6 +94,7 @@ def test_each_system_of_the_paper_reads_its_own_annotation(corpus, tmp_path, sys
 
 
 def test_a_pair_is_annotated_only_if_both_sides_hold_the_term(tmp_path):
+    needs("TORCH")
     rows = ["the lid\tder Deckel", "a lid\teine Haube", "the cap\tder Deckel", "the hose\tder Schlauch"]
     glossary = ["--glossary", write(tmp_path / "g.tsv", ["lid\tDeckel"]), "--glossary-only"]
     done = attempt("train", write(tmp_path / "a.tsv", rows), *NEURAL, *BRIEF, *glossary, "--out", tmp_path / "model")
@@ -113,6 +115,7 @@ def test_fine_tuning_learns_a_new_usage_and_keeps_the_embeddings(taught, tmp_pat
 
 
 def test_fine_tuning_gives_a_checkpoint_tags_and_lowers_its_loss(untrained, pairs, tmp_path):
+    needs("TORCH")
     dev = ["--dev", write(tmp_path / "dev.tsv", map("\t".join, pairs[:10]))]
     options = ["--base", untrained, "--updates", 24, "--batch-tokens", 400, "--out", tmp_path / "model"]
     losses = re.findall(r"on dev ([\d.]+)", attempt("train", MEMORY, *EN_DE, *dev, *options).stderr.decode())
@@ -145,6 +148,7 @@ def test_a_killed_trainer_and_divergence_leave_a_good_checkpoint(corpus, tmp_pat
 
 
 def test_running_out_of_memory_names_the_remedy(tmp_path):
+    needs("TORCH")
     random = Random(1)
     rows = ("\t".join([" ".join(random.choices(list(side), k=200)) for side in (NOUNS, VERBS)]) for _ in range(3000))
     options = ["--annotation", "BASE", "--batch-tokens", 10**6, "--out", tmp_path / "model"]

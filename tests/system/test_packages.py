@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from conftest import EN_DE, GLOSSARY, MEMORY, PROGRAM, ROOT, termwise, write
+from conftest import EN_DE, GLOSSARY, MEMORY, PROGRAM, ROOT, needs, termwise, write
 
 PYTHONS = [ROOT / ".pixi" / "envs" / "python311" / "bin" / "python", sys.executable]
 BARE = {"PATH": "/usr/bin:/bin"}
@@ -50,6 +50,8 @@ def run(*words, **options):
 
 @pytest.fixture(scope="module")
 def wheel(tmp_path_factory):
+    needs("TORCH")
+    needs("MPI")
     folder = tmp_path_factory.mktemp("dist")
     run(ROOT / "run", "package", folder)
     (path,) = folder.iterdir()

@@ -12,7 +12,7 @@ import pytest
 import sacrebleu
 
 import termwise
-from conftest import EN_DE, GLOSSARY, MEMORY, ROOT, contents, write
+from conftest import EN_DE, GLOSSARY, MEMORY, ROOT, contents, needs, write
 from conftest import termwise as command
 from servers import LANGS
 
@@ -122,6 +122,8 @@ def test_exceptions_are_ordinary(translator, tmp_path):
 
 @pytest.mark.parametrize("work", ["statistical", "neural", "align", "train"])
 def test_another_thread_runs_and_can_interrupt(translator, untrained, pairs, tmp_path, work):
+    if work == "train":
+        needs("TORCH")
     # Each would take minutes.
     long = [
         (" ".join(source for source, _ in pairs[i : i + 9]), " ".join(target for _, target in pairs[i : i + 9]))

@@ -8,9 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from conftest import EN_DE, GLOSSARY, MEMORY, NEURAL, ROOT, attempt, children, command, losses, until_checkpoint, write
-
-pytestmark = pytest.mark.skipif(not (ROOT / "build/lib/termwise-mpi.so").exists(), reason="built without MPI")
+from conftest import EN_DE, GLOSSARY, MEMORY, NEURAL, attempt, children, command, losses, needs, until_checkpoint, write
 
 # On this machine alone, through shared memory.
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "--host", "localhost:8"]
@@ -19,6 +17,7 @@ PLAIN = [*NEURAL, "--dropout", 0, "--no-mixed-precision"]
 
 
 def on_ranks(count, *arguments):
+    needs("MPI")
     return [*MPIRUN, "-n", str(count), *command(*arguments)]
 
 

@@ -14,7 +14,7 @@ namespace {
 constexpr int64_t kFewestSlots = 4096;
 constexpr int64_t kShortestList = 1 << 20;
 
-// Few sizes, since each is recorded apart. A GPU takes about as long for 1 row as for 64.
+// Few sizes, since each is recorded apart.
 int64_t coarse(int64_t size, int64_t least) { return std::bit_ceil<uint64_t>(std::max(size, least)); }
 
 // LibTorch moves one element with each thread, so the rows are seen as elements of 8 bytes where they can be.

@@ -24,8 +24,8 @@ constexpr const char* kBestFile = "best.floats";
 constexpr uint32_t kAveraged = 5;
 constexpr size_t kMostChecks = 256;
 constexpr auto kCheckpointEvery = std::chrono::minutes(2);
-// A GPU can come to its next check sooner than a large checkpoint is written.
-constexpr auto kSlowSave = std::chrono::milliseconds(250);
+// A GPU can come to its next check sooner than a large model's checkpoint is written.
+constexpr int64_t kLargeModel = 4'000'000;
 constexpr int kTimesASave = 30;
 // The host prepares at most this many updates while a GPU works on earlier ones.
 constexpr uint64_t kUpdatesAhead = 16;
@@ -100,7 +100,7 @@ class Run {
         double share;
         bool saves;
       } next{std::clamp(std::max(static_cast<double>(at_.update) / job_.updates, by_time), at_.share, 1.0)};
-      const bool may_save = saving < kSlowSave || before > saved + kTimesASave * saving;
+      const bool may_save = network_.values().numel() < kLargeModel || before > saved + kTimesASave * saving;
       next.saves = before > saved + kCheckpointEvery || (may_save && has_check_before(next.share));
       ranks_.follow(next);
       const bool checks = has_check_before(next.share);
