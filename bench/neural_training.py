@@ -41,7 +41,7 @@ def neural_multi30k(bench: Bench) -> None:
 
 
 def published_multi30k(bench: Bench) -> None:
-    """As Wu et al. (2021) measure it: trained on lower-cased text, without a glossary, and with a beam of 5."""
+    """As published figures are measured: trained on lower-cased text, without a glossary, and with a beam of 5."""
     for name in (f"{part}.{language}" for part in ("train", "dev", "test") for language in ("en", "de")):
         write_lines(bench.work / name, (line.lower() for line in read_lines(bench.data / "en-de-multi30k" / name)))
     options = ["--annotation", "BASE", "--preset", "tiny", "--dropout", 0.3, "--updates", PUBLISHED_UPDATES]
