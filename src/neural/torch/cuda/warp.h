@@ -44,16 +44,21 @@ TERMWISE_DEVICE uint32_t as_halves(float low, float high) {
   return both.x | static_cast<uint32_t>(both.y) << 16;
 }
 TERMWISE_DEVICE float exp_of(float value) { return __expf(value); }
-// Older GPUs have no bfloat16, and are never given these three.
+// Older GPUs have no bfloat16, and are never given these three. A build for only those may yet be run on a
+// newer one.
 TERMWISE_DEVICE uint32_t add_halves(uint32_t a, uint32_t b) {
 #if __CUDA_ARCH__ >= 800
   asm("fma.rn.bf16x2 %0, %0, %2, %1;" : "+r"(a) : "r"(b), "r"(as_halves(1, 1)));
+#else
+  __trap();
 #endif
   return a;
 }
 TERMWISE_DEVICE uint32_t transposed(uint32_t halves) {
 #if __CUDA_ARCH__ >= 800
   asm volatile("movmatrix.sync.aligned.m8n8.trans.b16 %0, %0;" : "+r"(halves));
+#else
+  __trap();
 #endif
   return halves;
 }
@@ -65,6 +70,8 @@ TERMWISE_DEVICE void multiply_add(const Quad& left, uint32_t upper, uint32_t low
       : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
       : "r"(left.words[0]), "r"(left.words[1]), "r"(left.words[2]), "r"(left.words[3]), "r"(upper),
         "r"(lower));
+#else
+  __trap();
 #endif
 }
 #else
