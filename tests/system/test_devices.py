@@ -35,9 +35,9 @@ def test_the_search_is_that_of_the_cpu(request, device, plain_pairs, tmp_path, w
         [line.split(" ||| ") for line in termwise(*arguments, "--device", name).splitlines()]
         for name in ("cpu", device)
     )
-    # The CPU rounds the softmax's sum, which may settle a near tie the other way.
+    # The CPU rounds the softmax's sum, which may settle a random model's near ties the other way.
     same = [(ours, theirs) for ours, theirs in zip(found, expected, strict=True) if ours[:2] == theirs[:2]]
-    assert len(same) >= 0.85 * len(expected)
+    assert len(same) >= (0.85 if which == "t5" else 1) * len(expected)
     assert all(float(ours[-1]) == pytest.approx(float(theirs[-1]), abs=2e-3) for ours, theirs in same)
 
 

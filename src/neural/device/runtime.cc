@@ -81,8 +81,8 @@ class DeviceStepper final : public Stepper, Predictions {
       const uint32_t slot = prefix.slot.emplace(slots_).index();
       const size_t own_begin = list_.size();
       list_.resize(own_begin + prefix.length + 1);
-      for (const Prefix* p = &prefix; p != nullptr && p->slot; p = p->previous.get())
-        list_[own_begin + p->length] = p->slot->index();
+      for (const Prefix* p = &prefix; p != nullptr; p = p->previous.get())
+        list_[own_begin + p->length] = p->slot.value().index();  // NOLINT(bugprone-unchecked-optional-access)
       const std::array<size_t, kStepFields> values{prefix.piece,
                                                    prefix.length,
                                                    slot,
