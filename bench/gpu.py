@@ -30,7 +30,6 @@ start = time.perf_counter()
 found = translator.translate(lines, beam=4)
 print(json.dumps({"seconds": time.perf_counter() - start, "lines": list(map(str, found))}))
 """
-Entry = tuple[Race, dict[str, Any], dict[str, PyTorch]]
 
 
 def operations_a_target_piece(job: dict[str, Any]) -> float:
@@ -43,7 +42,7 @@ def operations_a_target_piece(job: dict[str, Any]) -> float:
     return float(6 * width * (for_source * sources / targets + for_target))
 
 
-def prepare(bench: Bench, preset: str, batch: int, updates: int) -> Entry:
+def prepare(bench: Bench, preset: str, batch: int, updates: int) -> tuple[Race, dict[str, Any], dict[str, PyTorch]]:
     race = Race(bench, preset, batch, updates)
     replace(race, updates=1).termwise("--device", bench.device)
     job = race.peer_job()
@@ -51,10 +50,7 @@ def prepare(bench: Bench, preset: str, batch: int, updates: int) -> Entry:
 
 
 def gpu_training(bench: Bench) -> None:
-    time_training(bench, [prepare(bench, *size) for size in (SIZES if bench.has_gpu else [("tiny", 1000, 5)])])
-
-
-def time_training(bench: Bench, entries: list[Entry]) -> None:
+    entries = [prepare(bench, *size) for size in (SIZES if bench.has_gpu else [("tiny", 1000, 5)])]
     for _, _, waiting in entries:
         for each in waiting.values():
             each.await_ready()

@@ -97,7 +97,7 @@ class Bench:
 
     @property
     def cores(self) -> int:
-        return len(os.sched_getaffinity(0))
+        return os.process_cpu_count() or 1
 
     def termwise(self, *arguments: object, threads: int = 1) -> Run:
         return run(self.programs / "termwise", *arguments, "--threads", threads)

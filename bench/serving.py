@@ -1,6 +1,5 @@
 """The server and the Python module beside the command line."""
 
-import os
 import statistics
 import subprocess
 import sys
@@ -14,7 +13,6 @@ from neural import ENGLISH, converted, sample
 
 CLIENTS = 32
 ROUNDS = 3
-CORES = len(os.sched_getaffinity(0))
 PYTHON_PROGRAM = """
 import sys
 sys.path.insert(0, sys.argv[1])
@@ -26,7 +24,7 @@ print(*translator.translate(open(sys.argv[3]).read().split("\\n")[:-1]), sep="\\
 
 def statistical_model(bench: Bench) -> Path:
     model = bench.work / "model"
-    return model if model.exists() else bench.train("en-de-techdocs", "en", "de", threads=CORES)[0]
+    return model if model.exists() else bench.train("en-de-techdocs", "en", "de", threads=bench.cores)[0]
 
 
 def serve(bench: Bench, *models: object) -> AbstractContextManager[Server]:
@@ -53,7 +51,7 @@ def server_throughput(bench: Bench) -> None:
         start = start_up(bench, model)
         by_command, by_server = [], []
         for _ in range(ROUNDS):
-            done = bench.termwise("translate", text, "--model", model, *EN_DE, threads=CORES)
+            done = bench.termwise("translate", text, "--model", model, *EN_DE, threads=bench.cores)
             by_command.append(done.wall - start)
             with serve(bench, model) as server:
                 seconds, translations = translate_each(server, lines, CLIENTS)
@@ -111,7 +109,7 @@ def python_module(bench: Bench) -> None:
     for what, model, text in cases(bench)[::2]:
         by_command, by_python = [], []
         for _ in range(ROUNDS + 2):
-            command = bench.termwise("translate", text, "--model", model, *EN_DE, threads=CORES)
+            command = bench.termwise("translate", text, "--model", model, *EN_DE, threads=bench.cores)
             python = run(sys.executable, "-c", PYTHON_PROGRAM, bench.programs.parent / "python", model, text)
             assert python.output == command.output
             by_command.append(command.wall)

@@ -15,7 +15,7 @@ from itertools import count
 from harness import EN_DE, Bench, read_lines, row, write_lines
 from load import LANGS, Server, request
 from neural import ENGLISH, sample
-from serving import CORES, serve, statistical_model
+from serving import serve, statistical_model
 
 MINUTES = 10
 CLIENTS = 16
@@ -105,7 +105,7 @@ def mixed_load(bench: Bench) -> None:
     }
     known = {}
     for model_type, (model, text) in models.items():
-        output = bench.termwise("translate", text, "--model", model, *EN_DE, threads=CORES).output
+        output = bench.termwise("translate", text, "--model", model, *EN_DE, threads=bench.cores).output
         known[model_type] = dict(zip(read_lines(text), output.split("\n")[:-1], strict=True))
     with serve(bench, *(model for model, _ in models.values())) as server, ThreadPoolExecutor(CLIENTS) as clients:
         end = time.monotonic() + 60 * MINUTES

@@ -19,8 +19,6 @@ constexpr size_t kBreakReach = 60;
 
 bool is_markup(const Inline& item) { return item.kind != Inline::Kind::kText; }
 
-void append(std::vector<Inline>& items, std::span<const Inline> more) { items.append_range(more); }
-
 // What lies inside the white space, the points and the pairs around all the words.
 std::span<InlineGroup> peeled(std::span<InlineGroup> groups) {
   const auto is_loose = [](Role role) {
@@ -72,9 +70,9 @@ std::vector<Span> find_gaps(std::string_view text, std::span<const std::string> 
 CodedLine::CodedLine(const InlineText& text) : keeps_order_(text.keeps_order) {
   std::vector<InlineGroup> groups = group_inlines(text);
   const std::span<InlineGroup> inner = peeled(groups);
-  for (const InlineGroup& group : std::span(groups.data(), inner.data())) append(before_, group.items);
+  for (const InlineGroup& group : std::span(groups.data(), inner.data())) before_.append_range(group.items);
   for (const InlineGroup& group : std::span(inner.data() + inner.size(), groups.data() + groups.size()))
-    append(after_, group.items);
+    after_.append_range(group.items);
   encode(inner, text.collapses_spaces);
 }
 
@@ -193,11 +191,11 @@ std::vector<Inline> CodedLine::decode(std::string_view translation,
   };
   for (const auto& [span, group] : places) {
     add_text(span.begin);
-    append(items, group->items);
+    items.append_range(group->items);
     at = span.end;
   }
   add_text(translation.size());
-  append(items, after_);
+  items.append_range(after_);
   return items;
 }
 
