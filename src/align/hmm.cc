@@ -22,35 +22,39 @@ using Lanes = float __attribute__((vector_size(kLanes * sizeof(float)), aligned(
 
 // Each addition waits for the last one to the same sum, so several sums go side by side.
 template <size_t Count>
-[[gnu::always_inline]] inline void multiply_some(const float* weights, const float* matrix, size_t rows,
-                                                 size_t stride, float* out) {
+[[gnu::always_inline]] inline void multiply_some(const float* weights, ptrdiff_t step, const float* matrix,
+                                                 size_t rows, size_t stride, float* out) {
   Lanes sums[Count] = {};
   for (size_t k = 0; k < rows; ++k) {
     for (size_t i = 0; i < Count; ++i)
-      sums[i] += weights[k] * reinterpret_cast<const Lanes*>(matrix + k * stride)[i];
+      sums[i] +=
+          weights[static_cast<ptrdiff_t>(k) * step] * reinterpret_cast<const Lanes*>(matrix + k * stride)[i];
   }
   for (size_t i = 0; i < Count; ++i) reinterpret_cast<Lanes*>(out)[i] = sums[i];
 }
 
-// out = weights * matrix, where the matrix has `rows` rows of `stride` numbers.
+// out = weights * matrix, where the matrix has `rows` rows of `stride` numbers, and the weights are `step`
+// apart.
 [[gnu::always_inline]] inline void multiply(const float* weights, const float* matrix, size_t rows,
-                                            size_t stride, float* out) {
+                                            size_t stride, float* out, ptrdiff_t step = 1) {
   for (size_t i = 0; i < stride; i += 4 * kLanes) {
     switch ((stride - i) / kLanes) {
       case 1:
-        multiply_some<1>(weights, matrix + i, rows, stride, out + i);
+        multiply_some<1>(weights, step, matrix + i, rows, stride, out + i);
         break;
       case 2:
-        multiply_some<2>(weights, matrix + i, rows, stride, out + i);
+        multiply_some<2>(weights, step, matrix + i, rows, stride, out + i);
         break;
       case 3:
-        multiply_some<3>(weights, matrix + i, rows, stride, out + i);
+        multiply_some<3>(weights, step, matrix + i, rows, stride, out + i);
         break;
       default:
-        multiply_some<4>(weights, matrix + i, rows, stride, out + i);
+        multiply_some<4>(weights, step, matrix + i, rows, stride, out + i);
     }
   }
 }
+
+[[gnu::always_inline]] inline Lanes& lanes(float* at) { return *reinterpret_cast<Lanes*>(at); }
 
 [[gnu::always_inline]] inline float dot(const float* a, const float* b, size_t stride) {
   Lanes sum{};
@@ -72,6 +76,7 @@ struct Tables {
   float* to_end;    // [wide]
   float* at;        // [outputs + 1][wide]: forward probabilities, scaled to sum to 1
   float* arriving;  // [outputs][stride]: the part of them that is a link
+  float* leaving;   // [outputs][stride], the last first: the backward probabilities with the emissions
   float* backward;  // [wide]
   float* carried;   // [wide]
   float* scales;    // [outputs]
@@ -79,7 +84,7 @@ struct Tables {
   explicit Tables(Trellis& trellis)
       : n(trellis.states.size()), stride(trellis.stride), wide((n + kLanes) / kLanes * kLanes) {
     const size_t m = trellis.outputs;
-    trellis.scratch.assign(2 * (n + 1) * stride + (n + m + 4) * wide + m * stride + m, 0);
+    trellis.scratch.assign(2 * (n + 1) * stride + (n + m + 4) * wide + 2 * m * stride + m, 0);
     float* next = trellis.scratch.data();
     const auto take = [&](size_t size) { return std::exchange(next, next + size); };
     jumps = take((n + 1) * stride);
@@ -88,6 +93,7 @@ struct Tables {
     to_end = take(wide);
     at = take((m + 1) * wide);
     arriving = take(m * stride);
+    leaving = take(m * stride);
     backward = take(wide);
     carried = take(wide);
     scales = take(m);
@@ -101,30 +107,36 @@ void forward_backward(Trellis& trellis, const Tables& t, float unlinked_prior, b
   const size_t n = t.n;
   t.at[n] = 1;
   for (size_t j = 0; j < trellis.outputs; ++j) {
-    const float* before = t.at + j * t.wide;
+    float* before = t.at + j * t.wide;
     float* after = t.at + (j + 1) * t.wide;
     float* arriving = t.arriving + j * t.stride;
-    const float* emission = trellis.row(j);
+    float* emission = trellis.row(j);
     multiply(before, t.jumps, n + 1, t.stride, arriving);
     const float stay = trellis.unlinked[j] *= unlinked_prior;
     const float scale = t.scales[j] = 1 / (dot(arriving, emission, t.stride) + stay);
-    for (size_t k = 0; k < t.wide; ++k) after[k] = before[k] * stay * scale;
-    for (size_t i = 0; i < t.stride; ++i) after[i] += arriving[i] *= emission[i] * scale;
+    for (size_t k = 0; k < t.wide; k += kLanes) lanes(after + k) = lanes(before + k) * stay * scale;
+    for (size_t i = 0; i < t.stride; i += kLanes)
+      lanes(after + i) += lanes(arriving + i) *= lanes(emission + i) * scale;
   }
   const float ending = 1 / dot(t.at + trellis.outputs * t.wide, t.to_end, t.wide);
   for (size_t k = 0; k < t.wide; ++k) t.backward[k] = t.to_end[k] * ending;
   for (size_t j = trellis.outputs; j-- > 0;) {
-    const float* before = t.at + j * t.wide;
     float* row = trellis.row(j);
-    const float stay = trellis.unlinked[j] * t.scales[j];
-    trellis.unlinked[j] = stay * dot(before, t.backward, t.wide);
-    for (size_t i = 0; i < t.stride; ++i) row[i] *= t.backward[i] * t.scales[j];
-    for (size_t k = 0; count_jumps && k <= n; ++k) {
-      for (size_t i = 0; i < t.stride; ++i) t.expected[k * t.stride + i] += before[k] * row[i];
+    float* leaving = t.leaving + (trellis.outputs - 1 - j) * t.stride;
+    const float scale = t.scales[j];
+    const float stay = trellis.unlinked[j] * scale;
+    trellis.unlinked[j] = stay * dot(t.at + j * t.wide, t.backward, t.wide);
+    for (size_t i = 0; i < t.stride; i += kLanes) {
+      lanes(leaving + i) = lanes(row + i) * (lanes(t.backward + i) * scale);
+      lanes(row + i) = lanes(t.arriving + j * t.stride + i) * lanes(t.backward + i);
     }
-    multiply(row, t.reversed, n, t.wide, t.carried);
-    for (size_t i = 0; i < t.stride; ++i) row[i] = t.arriving[j * t.stride + i] * t.backward[i];
-    for (size_t k = 0; k < t.wide; ++k) t.backward[k] = t.carried[k] + stay * t.backward[k];
+    multiply(leaving, t.reversed, n, t.wide, t.carried);
+    for (size_t k = 0; k < t.wide; k += kLanes)
+      lanes(t.backward + k) = lanes(t.carried + k) + stay * lanes(t.backward + k);
+  }
+  for (size_t k = 0; count_jumps && k <= n; ++k) {
+    multiply(t.at + (trellis.outputs - 1) * t.wide + k, t.leaving, trellis.outputs, t.stride,
+             t.expected + k * t.stride, -static_cast<ptrdiff_t>(t.wide));
   }
 }
 

@@ -60,6 +60,8 @@ std::span<const uint32_t> Grammar::positions_of(Words run) const {
 }
 
 void Grammar::search(const Pattern& pattern, std::vector<Occurrence>& found) const {
+  constexpr size_t kWindow = std::bit_ceil(kLongestSpan);
+  constexpr size_t kAhead = 8;
   std::span<const uint32_t> anchor;
   size_t first = 0;
   size_t last = 0;
@@ -86,7 +88,22 @@ void Grammar::search(const Pattern& pattern, std::vector<Occurrence>& found) con
       found.push_back(at);
     }
   };
-  for (const uint32_t position : anchor) grow(grow, {position, (1U << (last - first)) - 1}, first, last);
+  // Most places lack the pattern's outer words altogether, and that can be seen without a branch for each
+  // word.
+  const auto is_near = [&](WordId word, size_t begin) {
+    if (begin >= bitext_.words.size() || bitext_.words.size() - begin < kWindow) return true;
+    uint32_t count = 0;
+#pragma GCC unroll 1
+    for (size_t i = 0; i < kWindow; ++i) count += bitext_.words[begin + i] == word ? 1 : 0;
+    return count > 0;
+  };
+  for (size_t i = 0; i < anchor.size(); ++i) {
+    __builtin_prefetch(&bitext_.words[anchor[std::min(i + kAhead, anchor.size() - 1)]]);
+    const size_t position = anchor[i];
+    if ((first == 0 || is_near(pattern.words[0], position - kWindow)) &&
+        (last == pattern.size || is_near(pattern.words[pattern.size - 1], position)))
+      grow(grow, {anchor[i], (1U << (last - first)) - 1}, first, last);
+  }
 }
 
 }  // namespace termwise::hiero

@@ -31,13 +31,13 @@ struct Valued {
 
 struct ByWords {
   template <class Record>
-  bool operator()(const Record& a, const Record& b) const {
-    const auto head = [](const Reversed& w) {
-      return (static_cast<unsigned __int128>((uint64_t{w[0]} << 32) | w[1]) << 64) | (uint64_t{w[2]} << 32) |
-             w[3];
+  [[gnu::always_inline]] bool operator()(const Record& a, const Record& b) const {
+    const auto two = [](const Reversed& w, size_t i) { return (uint64_t{w[i]} << 32) | w[i + 1]; };
+    const auto head = [&](const Reversed& w) {
+      return (static_cast<unsigned __int128>(two(w, 0)) << 64) | two(w, 2);
     };
-    const auto tail = [](const Reversed& w) { return (uint64_t{w[4]} << 32) | w[5]; };
-    return head(a.words) == head(b.words) ? tail(a.words) < tail(b.words) : head(a.words) < head(b.words);
+    // As in a long subtraction, the last words decide only by their borrow, so nothing branches.
+    return head(a.words) < head(b.words) + (two(a.words, 4) < two(b.words, 4) ? 1 : 0);
   }
 };
 
