@@ -43,6 +43,7 @@ Matrix Packer::matrix(const Linear& linear, Storage storage) {
   std::vector<int8_t> panels(outputs * groups * 4);
   std::vector<float> scales(outputs, 1);
   std::vector<int32_t> sums(outputs);
+  std::vector<int32_t> negative_sums(outputs);
   parallel_blocks(weight.rows, kPanel, [&](size_t begin, size_t end) {
     for (size_t output = begin; output < end; ++output) {
       const std::span<const float> row = weight[output];
@@ -56,6 +57,7 @@ Matrix Packer::matrix(const Linear& linear, Storage storage) {
         }
         const int value = to_integer(row[i], scales[output], storage);
         sums[output] += value;
+        negative_sums[output] += std::min(value, 0);
         const bool low_half = storage == Storage::kInt4 && i % 8 < 4;
         group[i % 4] = static_cast<int8_t>(group[i % 4] | (low_half ? (value >> 4) & 15 : value));
       }
@@ -63,7 +65,11 @@ Matrix Packer::matrix(const Linear& linear, Storage storage) {
   });
   std::vector<float> bias = linear.bias;
   bias.resize(outputs);
-  return {storage, own(std::move(panels)), own(std::move(scales)), own(std::move(sums)),
+  return {storage,
+          own(std::move(panels)),
+          own(std::move(scales)),
+          own(std::move(sums)),
+          own(std::move(negative_sums)),
           own(std::move(bias))};
 }
 

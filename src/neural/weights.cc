@@ -11,7 +11,9 @@ constexpr ArrayFormat kFormat{"transformer", 1};
 template <class Visit>
 void for_each_array(Weights& weights, const Visit& visit) {
   const auto each = [&](auto&... fields) { (visit(fields), ...); };
-  const auto matrix = [&](Matrix& m) { each(m.storage, m.panels, m.scales, m.sums, m.bias); };
+  const auto matrix = [&](Matrix& m) {
+    each(m.storage, m.panels, m.scales, m.sums, m.negative_sums, m.bias);
+  };
   each(weights.shape, weights.output_bias, weights.roles, weights.positions);
   each(weights.table.floats, weights.table.bytes, weights.table.scales);
   for (Stack* stack : {&weights.encoder, &weights.decoder}) {

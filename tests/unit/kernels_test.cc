@@ -72,6 +72,26 @@ TEST_P(Kernels, TheLargestIntegersDoNotSaturate) {
   EXPECT_NEAR(out[0][1], -2048, 0.01);
 }
 
+TEST_P(Kernels, TheLargestFourBitWeightsDoNotOverflow) {
+  Linear linear{Dense(2, 2048), {0, 0}};
+  for (size_t i = 0; i < 64; ++i) linear.weight[1][i] = -(linear.weight[0][i] = 1);
+  Packer packer(false);
+  const Matrix matrix = packer.matrix(linear, Storage::kInt4);
+  // Few rows read the weights as they are packed.
+  for (const size_t rows : {2, 20}) {
+    Dense input(rows, 2048);
+    for (size_t i = 0; i < input.values.size(); ++i)
+      input.values[i] = (i % 2048 < 64) == (i / 2048 % 2 == 0) ? 1 : -1;
+    Activations out;
+    padded(input).multiply(matrix, Finish::kStore, out);
+    // These outliers are cut to 7 and -8 tenths.
+    for (size_t r = 0; r < rows; ++r) {
+      EXPECT_NEAR(out[r][0], 64 * 0.7 * input[r][0], 0.01);
+      EXPECT_NEAR(out[r][1], 64 * -0.8 * input[r][0], 0.01);
+    }
+  }
+}
+
 TEST_P(Kernels, ActivationsFollowTheirFormulas) {
   const Linear linear{normal(64, 8), normal(1, 64).values};
   const Dense input = normal(1, 8);

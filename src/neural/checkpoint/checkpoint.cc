@@ -10,7 +10,7 @@ namespace termwise::neural {
 namespace {
 
 // Raise it when conversion changes, so that cached models are made again.
-constexpr uint64_t kConversionVersion = 2;
+constexpr uint64_t kConversionVersion = 3;
 constexpr size_t kDeepestJson = 64;
 
 bool is_marian(const Settings& config) { return config.get<std::string>("model_type", "") == "marian"; }

@@ -20,8 +20,9 @@ enum class Storage : uint8_t { kFloat = 1, kInt8 = 4, kInt4 = 8 };
 struct Matrix {
   Storage storage = Storage::kFloat;
   std::span<const int8_t> panels;
-  std::span<const float> scales;  // these three are by output
-  std::span<const int32_t> sums;  // of the integer weights
+  std::span<const float> scales;           // these four are by output
+  std::span<const int32_t> sums;           // of the integer weights
+  std::span<const int32_t> negative_sums;  // of those below 0
   std::span<const float> bias;
 
   size_t outputs() const { return bias.size(); }

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cstring>
 #include <numbers>
+#include <numeric>
 #include <vector>
 
 #include "neural/kernels/kernels.h"
@@ -34,29 +35,47 @@ using Ints = hn::Vec<decltype(kInts)>;
 using Bytes = hn::Vec<decltype(kBytes)>;
 
 constexpr size_t kLanes = hn::MaxLanes(kFloats);
+// GCC would copy Highway's vectors of shorts in every round.
+using Shorts = int16_t __attribute__((vector_size(4 * kLanes)));
 constexpr size_t kGroupBytes = 4 * kPanel;
 constexpr bool kVnni = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3_DL;
 // VNNI multiplies unsigned bytes by signed ones.
 constexpr int kByteOffset = kVnni ? 128 : 0;
+// Without VNNI, widening the products costs as much as making them, and those of four bits can wait for it.
+constexpr bool kSumsInShorts = HWY_ARCH_X86 && !kVnni;
 // The sums of a tile fill the registers.
 constexpr size_t kTileVectors = HWY_ARCH_X86 && HWY_TARGET > HWY_AVX3 ? 2 : 4;
 constexpr size_t kTileRows = kVnni ? 6 : 4;
 
-// Adds to each sum the products of four inputs and four weights, exactly.
+// What add_products() needs first, for its sums to end up exact.
+HWY_INLINE Ints start_of_sums(const Matrix& matrix, size_t column) {
+  if constexpr (kVnni) return hn::Mul(hn::LoadU(kInts, &matrix.sums[column]), hn::Set(kInts, -kByteOffset));
+  return HWY_ARCH_X86 ? hn::Neg(hn::LoadU(kInts, &matrix.negative_sums[column])) : hn::Zero(kInts);
+}
+
+// Adds to each sum the products of four inputs and four weights.
 HWY_INLINE Ints add_products(Ints sums, Bytes inputs, Bytes weights) {
   if constexpr (kVnni) {
     return hn::SumOfMulQuadAccumulate(kInts, hn::BitCast(kUnsignedBytes, inputs), weights, sums);
   } else if constexpr (HWY_ARCH_X86) {
-    // With the weight's sign moved to the input, two products cannot saturate 16 bits.
+    // With the weight's sign moved to the input, two products cannot saturate 16 bits. Flipping the input's
+    // bits leaves the multipliers free, and gives one less than negating it, which start_of_sums() makes up
+    // for.
+    const Bytes signs = hn::VecFromMask(kBytes, hn::IsNegative(weights));
     const auto pairs = hn::SatWidenMulPairwiseAdd(kShorts, hn::BitCast(kUnsignedBytes, hn::Abs(weights)),
-                                                  hn::IfNegativeThenNegOrUndefIfZero(weights, inputs));
+                                                  hn::Xor(inputs, signs));
     return hn::Add(sums, hn::WidenMulPairwiseAdd(kInts, pairs, hn::Set(kShorts, 1)));
   } else {
     return hn::SumOfMulQuadAccumulate(kInts, inputs, weights, sums);
   }
 }
 
+// With kSumsInShorts a weight is from 0 to 15, which is 8 too much. Otherwise it is 16 times its value.
 HWY_INLINE Bytes half_of(Bytes packed, bool high) {
+  if constexpr (kSumsInShorts) {
+    const auto raised = hn::BitCast(kInts, hn::Xor(packed, hn::Set(kBytes, static_cast<int8_t>(0x88))));
+    return hn::And(hn::BitCast(kBytes, high ? hn::ShiftRight<4>(raised) : raised), hn::Set(kBytes, 15));
+  }
   const Bytes moved = high ? packed : hn::BitCast(kBytes, hn::ShiftLeft<4>(hn::BitCast(kInts, packed)));
   return hn::And(moved, hn::Set(kBytes, -16));
 }
@@ -73,7 +92,81 @@ struct Tile {
   const int8_t* ahead = nullptr;
   size_t ahead_step = 0;
   size_t apart = 0;  // a small tile fetches from four places, which memory serves faster than one
+  const int32_t* input_sums = nullptr;  // by row, for short_tile()
 };
+
+HWY_INLINE Bytes four_inputs(const int8_t* input) {
+  int32_t four = 0;
+  std::memcpy(&four, input, 4);
+  return hn::BitCast(kBytes, hn::Set(kInts, four));
+}
+
+// Where a panel takes several passes, they share out the four places.
+template <size_t Rows>
+HWY_INLINE void fetch_ahead(const Tile& tile, const int8_t* ahead, size_t first) {
+  constexpr size_t kPlaces = Rows < 5 ? std::max<size_t>(4 * kTileVectors * kLanes / kPanel, 1) : 1;
+#pragma GCC unroll 4
+  for (size_t place = 0; place < kPlaces; ++place)
+    __builtin_prefetch(ahead + (4 * first / kPanel + place) * tile.apart, 0, 2);
+}
+
+template <size_t Rows>
+HWY_INLINE void store_sums(const Ints (&sums)[Rows][kTileVectors], float* out) {
+#pragma GCC unroll 6
+  for (size_t r = 0; r < Rows; ++r) {
+#pragma GCC unroll 4
+    for (size_t v = 0; v < kTileVectors; ++v)
+      hn::Store(hn::ConvertTo(kFloats, sums[r][v]), kFloats, out + r * kPanel + v * kLanes);
+  }
+}
+
+// For four-bit weights, in the form of half_of() unless `Kind` says that they are still packed.
+template <size_t Rows, Storage Kind>
+HWY_NOINLINE void short_tile(const Tile& tile, size_t first, float* out) {
+  // So many products of at most 15 * 128 fit a short, which gets two of every four.
+  constexpr size_t kRun = 32;
+  constexpr size_t kHalves = Kind == Storage::kInt4 ? 2 : 1;
+  Ints totals[Rows][kTileVectors];
+  for (size_t r = 0; r < Rows; ++r)
+    std::ranges::fill(totals[r], hn::Set(kInts, -16 * 8 * tile.input_sums[tile.row + r]));
+  const size_t stride = tile.inputs;
+  const int8_t* input = tile.operand.bytes + tile.row * stride;
+  const int8_t* weights = tile.weights + 4 * first;
+  const int8_t* ahead = tile.ahead;
+  for (const int8_t* end = input + stride; input != end;) {
+    Shorts sums[Rows][kTileVectors] = {};
+#pragma GCC unroll 1
+    for (const int8_t* stop = input + kRun; input != stop; weights += kGroupBytes, ahead += tile.ahead_step) {
+      fetch_ahead<Rows>(tile, ahead, first);
+#pragma GCC unroll 2
+      for (size_t half = 0; half < kHalves; ++half, input += 4) {
+        Bytes group[kTileVectors];
+#pragma GCC unroll 4
+        for (size_t v = 0; v < kTileVectors; ++v) {
+          group[v] = hn::LoadU(kBytes, weights + 4 * v * kLanes);
+          if constexpr (Kind == Storage::kInt4) group[v] = half_of(group[v], half == 1);
+        }
+#pragma GCC unroll 6
+        for (size_t r = 0; r < Rows; ++r) {
+          const Bytes inputs = four_inputs(input + r * stride);
+#pragma GCC unroll 4
+          for (size_t v = 0; v < kTileVectors; ++v)
+            sums[r][v] += __builtin_bit_cast(
+                Shorts, hn::SatWidenMulPairwiseAdd(kShorts, hn::BitCast(kUnsignedBytes, group[v]), inputs));
+        }
+      }
+    }
+#pragma GCC unroll 6
+    for (size_t r = 0; r < Rows; ++r) {
+#pragma GCC unroll 4
+      for (size_t v = 0; v < kTileVectors; ++v) {
+        const auto sum = __builtin_bit_cast(hn::Vec<decltype(kShorts)>, sums[r][v]);
+        totals[r][v] = hn::Add(totals[r][v], hn::WidenMulPairwiseAdd(kInts, sum, hn::Set(kShorts, 16)));
+      }
+    }
+  }
+  store_sums(totals, out + first);
+}
 
 template <size_t Rows, Storage Kind>
 HWY_NOINLINE void integer_tile(const Tile& tile, size_t first, float* out) {
@@ -81,18 +174,16 @@ HWY_NOINLINE void integer_tile(const Tile& tile, size_t first, float* out) {
   Ints sums[Rows][kTileVectors];
 #pragma GCC unroll 4
   for (size_t v = 0; v < kTileVectors; ++v) {
-    const Ints column_sums = hn::LoadU(kInts, &tile.matrix.sums[tile.column + first + v * kLanes]);
 #pragma GCC unroll 6
-    for (size_t r = 0; r < Rows; ++r) sums[r][v] = hn::Mul(column_sums, hn::Set(kInts, -kByteOffset));
+    for (size_t r = 0; r < Rows; ++r)
+      sums[r][v] = start_of_sums(tile.matrix, tile.column + first + v * kLanes);
   }
   const size_t stride = tile.inputs;
   const int8_t* input = tile.operand.bytes + tile.row * stride;
   const int8_t* weights = tile.weights + 4 * first;
   const int8_t* ahead = tile.ahead;
   for (const int8_t* end = input + stride; input != end; weights += kGroupBytes, ahead += tile.ahead_step) {
-#pragma GCC unroll 4
-    for (size_t line = 0; line < (Rows < 5 ? 4 : 1); ++line)
-      __builtin_prefetch(ahead + line * tile.apart, 0, 2);
+    fetch_ahead<Rows>(tile, ahead, first);
 #pragma GCC unroll 2
     for (size_t half = 0; half < kHalves; ++half, input += 4) {
       Bytes group[kTileVectors];
@@ -103,20 +194,13 @@ HWY_NOINLINE void integer_tile(const Tile& tile, size_t first, float* out) {
       }
 #pragma GCC unroll 6
       for (size_t r = 0; r < Rows; ++r) {
-        int32_t four = 0;
-        std::memcpy(&four, input + r * stride, 4);
-        const Bytes inputs = hn::BitCast(kBytes, hn::Set(kInts, four));
+        const Bytes inputs = four_inputs(input + r * stride);
 #pragma GCC unroll 4
         for (size_t v = 0; v < kTileVectors; ++v) sums[r][v] = add_products(sums[r][v], inputs, group[v]);
       }
     }
   }
-#pragma GCC unroll 6
-  for (size_t r = 0; r < Rows; ++r) {
-#pragma GCC unroll 4
-    for (size_t v = 0; v < kTileVectors; ++v)
-      hn::Store(hn::ConvertTo(kFloats, sums[r][v]), kFloats, out + r * kPanel + first + v * kLanes);
-  }
+  store_sums(sums, out + first);
 }
 
 template <size_t Rows>
@@ -146,9 +230,16 @@ void compute(const Tile& tile, Storage storage, size_t rows, float* out) {
     if (rows < Rows) return compute<Rows - 1>(tile, storage, rows, out);
   }
   for (size_t first = 0; first < kPanel; first += kTileVectors * kLanes) {
-    if (storage == Storage::kInt8) integer_tile<Rows, Storage::kInt8>(tile, first, out);
-    if (storage == Storage::kInt4) integer_tile<Rows, Storage::kInt4>(tile, first, out);
-    if (storage == Storage::kFloat) float_tile<Rows>(tile, first, out);
+    if (storage == Storage::kFloat) {
+      float_tile<Rows>(tile, first, out);
+    } else if (storage == Storage::kInt4) {
+      (kSumsInShorts ? short_tile<Rows, Storage::kInt4> : integer_tile<Rows, Storage::kInt4>)(tile, first,
+                                                                                              out);
+    } else if (kSumsInShorts && tile.matrix.storage == Storage::kInt4) {
+      short_tile<Rows, Storage::kInt8>(tile, first, out);
+    } else {
+      integer_tile<Rows, Storage::kInt8>(tile, first, out);
+    }
   }
 }
 
@@ -193,9 +284,14 @@ HWY_INLINE void for_each_product(const Matrix& matrix, const Operand& operand, s
   const size_t inputs = matrix.inputs();
   const size_t ahead_step = kGroupBytes / (unpacks ? 2 : 1) / tiles;
   HWY_ALIGN float products[kTileRows * kPanel];
+  std::vector<int32_t> input_sums(kSumsInShorts && matrix.storage == Storage::kInt4 ? operand.rows : 0);
+  for (size_t row = 0; row < input_sums.size(); ++row)
+    input_sums[row] = std::reduce(operand.bytes + row * inputs, operand.bytes + (row + 1) * inputs, 0,
+                                  std::plus<int32_t>());
   for (size_t panel = begin; panel < end; ++panel) {
     const int8_t* weights = &matrix.panels[panel * panel_bytes];
     Tile tile{matrix, operand, inputs, panel * kPanel, unpacks ? unpack(weights, panel_bytes) : weights};
+    tile.input_sums = input_sums.data();
     tile.apart = panel_bytes / tiles / 4;
     for (size_t t = 0; t < tiles; ++t) {
       const size_t rows = (operand.rows - tile.row) / (tiles - t);
