@@ -5,8 +5,8 @@ import lzma
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
-import time
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -33,20 +33,22 @@ def run(*command: object, stdin: Path | None = None, stdout: Path | None = None)
         open(stdin or os.devnull, "rb") as source,
         open(stdout, "w+b") if stdout else tempfile.TemporaryFile() as output,
         tempfile.TemporaryFile() as errors,
+        tempfile.TemporaryFile() as figures,
     ):
-        start = time.perf_counter()
+        timer = [sys.executable, "-S", str(Path(__file__).with_name("timer.py")), str(figures.fileno())]
         environment = {"USER": "bench", **os.environ, "OMP_NUM_THREADS": "1"}
-        process = subprocess.Popen(words, stdin=source, stdout=output, stderr=errors, env=environment)
-        _, status, usage = os.wait4(process.pid, 0)
-        wall = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
+        process = subprocess.run(
+            timer + words, stdin=source, stdout=output, stderr=errors, env=environment, pass_fds=[figures.fileno()]
+        )
+        figures.seek(0)
         output.seek(0)
         errors.seek(0)
         messages = errors.read().decode(errors="replace")
         if process.returncode:
             raise SystemExit(f"{' '.join(words)} failed:\n{messages[-2000:]}")
         text = "" if stdout else output.read().decode()
-    return Run(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss / 1024, text, messages)
+        cpu, wall, megabytes = map(float, figures.read().split())
+    return Run(cpu, wall, megabytes, text, messages)
 
 
 def on_path(*programs: str) -> bool:

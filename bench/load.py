@@ -30,10 +30,15 @@ class Server:
             client.sendall(request(method, path, data))
             return receive(client)
 
-    def heap_megabytes(self) -> float:
-        """Resident memory, without the models' mapped files."""
+    def ok(self, method: str, path: str, data: object) -> bytes:
+        status, body = self.call(method, path, data)
+        assert status < 300, body
+        return body
+
+    def megabytes(self, kind: str) -> float:
+        """RssAnon is resident memory without the models' mapped files, and VmHWM the peak with them."""
         status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(status.split("RssAnon:")[1].split()[0]) / 1024
+        return int(status.split(f"{kind}:")[1].split()[0]) / 1024
 
 
 @contextmanager
@@ -56,13 +61,13 @@ def request(method: str, path: str, data: object) -> bytes:
 
 
 def receive(client: socket.socket) -> tuple[int, bytes]:
-    data = b""
+    data = bytearray()
     while more := client.recv(1 << 16):
         data += more
-        head, is_whole, body = data.partition(b"\r\n\r\n")
-        length = re.search(rb"Content-Length: (\d+)", head)
-        if is_whole and len(body) == (int(length[1]) if length else 0):
-            return int(head[9:12]), body
+        start = data.find(b"\r\n\r\n") + 4
+        length = re.search(rb"Content-Length: (\d+)", data[:start])
+        if start >= 4 and len(data) - start == (int(length[1]) if length else 0):
+            return int(data[9:12]), bytes(data[start:])
     raise ConnectionError("closed without a reply")
 
 

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from alignment import alignment, model4, samplers
+from features import streaming, time_formats, time_learning, time_tools, time_translating
 from files import large_glossary, large_tmx, samples
 from glossary_paper import glossary_paper
 from gpu import gpu_training, gpu_translation
@@ -30,6 +31,11 @@ from training_speed import training_speed
 from translation import multi30k, start_up, steadiness, techdocs, threads
 
 SUITES: list[Callable[[Bench], None]] = [
+    time_translating,
+    time_learning,
+    time_tools,
+    time_formats,
+    streaming,
     multi30k,
     techdocs,
     korean,

@@ -27,9 +27,9 @@ def statistical_model(bench: Bench) -> Path:
     return model if model.exists() else bench.train("en-de-techdocs", "en", "de", threads=bench.cores)[0]
 
 
-def serve(bench: Bench, *models: object) -> AbstractContextManager[Server]:
+def serve(bench: Bench, *models: object, languages: list[str] = EN_DE) -> AbstractContextManager[Server]:
     store = bench.work / "glossaries.sqlite"
-    return started(bench.programs / "termwise", "serve", "--port", 0, "--store", store, *EN_DE, "--model", *models)
+    return started(bench.programs / "termwise", "serve", "--port", 0, "--store", store, *languages, "--model", *models)
 
 
 def cases(bench: Bench) -> list[tuple[str, object, Path]]:

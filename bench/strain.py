@@ -113,7 +113,7 @@ def mixed_load(bench: Bench) -> None:
         memory = []
         for _ in range(MINUTES):
             time.sleep(60)
-            memory.append(f"{server.heap_megabytes():.0f}")
+            memory.append(f"{server.megabytes('RssAnon'):.0f}")
         done = sum((client.result() for client in running), Counter[str]())
     assert server.process.returncode == 0
     row("mixed load", "requests, all answered rightly", ", ".join(f"{n:,} {kind}" for kind, n in done.most_common()))

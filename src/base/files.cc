@@ -59,10 +59,17 @@ File OutputFile::open(const Path& path) {
   struct stat old{};
   const bool exists = ::stat(path.c_str(), &old) == 0;
   if (exists && !S_ISREG(old.st_mode)) return {path, O_WRONLY};
-  destination_ = std::filesystem::weakly_canonical(path);
-  temporary_ = fmt::format("{}.{:x}.tmp", destination_.string(), std::random_device()());
+  // Renaming would replace even a file that its owner has protected.
+  if (exists && ::access(path.c_str(), W_OK) != 0) fail_on_file(path.string(), "write");
+  destination_ = std::filesystem::weakly_canonical(std::filesystem::absolute(path));
+  temporary_ = destination_.parent_path() / fmt::format("termwise-{:x}.tmp", std::random_device()());
   const mode_t mode = exists ? old.st_mode & 0777 : 0666;
-  return {::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode), path, "write"};
+  // Without a name until it is committed, so that a kill leaves nothing. NFS has no such files.
+  int descriptor = ::open(destination_.parent_path().c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, mode);
+  if (descriptor < 0) descriptor = ::open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+  File file(descriptor, path, "write");
+  if (exists) ::fchmod(descriptor, mode);
+  return file;
 }
 
 OutputFile::~OutputFile() {
@@ -88,7 +95,11 @@ void OutputFile::flush() {
 void OutputFile::commit() {
   flush();
   if (temporary_.empty()) return;
-  if (::fsync(file_.descriptor()) != 0 || ::rename(temporary_.c_str(), destination_.c_str()) != 0) {
+  const std::string nameless = fmt::format("/proc/self/fd/{}", file_.descriptor());
+  if (::fsync(file_.descriptor()) != 0 ||
+      (!std::filesystem::exists(temporary_) &&
+       ::linkat(AT_FDCWD, nameless.c_str(), AT_FDCWD, temporary_.c_str(), AT_SYMLINK_FOLLOW) != 0) ||
+      ::rename(temporary_.c_str(), destination_.c_str()) != 0) {
     fail_on_file(file_.name(), "write");
   }
   temporary_.clear();

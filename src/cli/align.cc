@@ -3,12 +3,16 @@
 #include "align/links.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "formats/corpus.h"
 
 namespace termwise::cli {
 
 void run_align(AlignArguments arguments) {
-  for (const Path& path : {arguments.output, arguments.tokens.value_or("-")})
-    check_not_among(path, {arguments.corpus});
+  std::vector<Path> used =
+      files_of_corpus(arguments.corpus, {Language(arguments.options.from), Language(arguments.options.to)});
+  check_not_among(arguments.output, used);
+  used.push_back(arguments.output);
+  check_not_among(arguments.tokens.value_or("-"), used);
   OutputFile output(arguments.output);
   std::optional<OutputFile> tokens;
   if (arguments.tokens) tokens.emplace(*arguments.tokens);

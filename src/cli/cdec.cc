@@ -17,9 +17,16 @@ void write_list(size_t id, std::span<const cdec::Hypothesis> list, const CdecArg
                                            : hypothesis.text + '\n');
 }
 
+void check_output(const CdecArguments& arguments) {
+  for (const std::vector<Path>& read :
+       {{arguments.input, arguments.weights}, arguments.grammars, arguments.language_models})
+    check_not_among(arguments.output, read);
+}
+
 }  // namespace
 
 void run_cdec_decode(const CdecArguments& arguments) {
+  check_output(arguments);
   LineReader reader(arguments.input);
   OutputFile output(arguments.output);
   const cdec::TextDecoder decoder(arguments.weights, arguments.grammars, arguments.language_models);
@@ -37,6 +44,7 @@ void run_cdec_decode(const CdecArguments& arguments) {
 }
 
 void run_cdec_rerank(const CdecArguments& arguments) {
+  check_output(arguments);
   const cdec::Weights weights = hiero::read_named_weights(arguments.weights);
   OutputFile output(arguments.output);
   cdec::read_k_best(arguments.input, [&](size_t id, std::vector<cdec::Hypothesis>& list) {

@@ -1,4 +1,4 @@
-// The subcommands, as plain options and a function each. Only main.cc knows the command line's syntax.
+// The subcommands, as plain options and a function each. Only syntax/ knows the command line.
 #pragma once
 
 #include <optional>

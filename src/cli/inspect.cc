@@ -67,6 +67,7 @@ void run_inspect_neighbors(const InspectArguments& arguments) {
 }
 
 void run_inspect_attention(const InspectArguments& arguments) {
+  check_not_among(arguments.output, files_of(arguments.glossary));
   check_utf8(arguments.sentence, "sentence", 1);
   const auto engine = open_engine(arguments);
   const LanguagePair& languages = *engine->languages();
@@ -80,6 +81,8 @@ void run_inspect_attention(const InspectArguments& arguments) {
 }
 
 void run_inspect_missed(const InspectArguments& arguments) {
+  check_not_among(arguments.output, files_of(arguments.glossary));
+  check_not_among(arguments.output, {arguments.input, arguments.reference.value_or("-")});
   SourceReader reader(arguments.input, arguments.glossary.terms);
   const std::vector<std::string> references =
       arguments.reference ? read_lines(*arguments.reference) : std::vector<std::string>();

@@ -14,10 +14,11 @@ void run_inspect_glossary(const InspectArguments& arguments) {
 
 void run_inspect_corpus(const InspectArguments& arguments) {
   const GlossaryOptions& options = arguments.glossary.options;
-  check_not_among(arguments.output, {arguments.input});
+  const LanguagePair languages{Language(options.from), Language(options.to)};
+  check_not_among(arguments.output, files_of_corpus(arguments.input, languages));
   mining::Sheet sheet(arguments.output);
   sheet.add_row({options.from, options.to});
-  read_corpus(arguments.input, {Language(options.from), Language(options.to)}, {options.tables, say},
+  read_corpus(arguments.input, languages, {options.tables, say},
               [&](const SegmentPair& pair, size_t /*line*/) {
                 const std::string_view source = trim(pair.source);
                 const std::string_view target = trim(pair.target);

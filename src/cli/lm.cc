@@ -24,6 +24,8 @@ lm::Workspace workspace_for(const LmArguments& arguments) {
 }
 
 std::unique_ptr<lm::NgramSink> writer_for(const LmArguments& arguments) {
+  check_not_among(arguments.model, arguments.texts);
+  check_not_among(arguments.model, arguments.models);
   const bool as_arpa = arguments.model == "-" || arguments.model.extension() == ".arpa";
   return as_arpa ? lm::arpa_writer(arguments.model)
                  : lm::model_writer(arguments.model, workspace_for(arguments));

@@ -5,6 +5,7 @@
 namespace termwise::cli {
 
 void run_recase(const RecaseArguments& arguments) {
+  check_not_among(arguments.output, {arguments.input});
   const Manifest manifest = Manifest::read_statistical(arguments.model);
   const auto languages = manifest.languages(arguments.model);
   const hiero::Recaser recaser(manifest.engine_files(arguments.model).recaser, languages->target);

@@ -144,6 +144,10 @@ class Segmenting {
 
 }  // namespace
 
-void run_segment(const SegmentArguments& arguments) { Segmenting(arguments).run(); }
+void run_segment(const SegmentArguments& arguments) {
+  check_not_among(arguments.output, {arguments.input});
+  check_not_among(arguments.output, arguments.learn);
+  Segmenting(arguments).run();
+}
 
 }  // namespace termwise::cli

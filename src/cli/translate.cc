@@ -35,8 +35,10 @@ void check_document_options(const TranslateArguments& arguments) {
 
 void translate_file(const TranslateArguments& arguments) {
   const Path& input = arguments.input;
-  if (input != "-" && !fs::exists(input))
-    fail_missing("{}: cannot open: No such file or directory", input.string());
+  if (input != "-" && !fs::exists(input)) {
+    fail_missing("{}: cannot open: No such file or directory{}", input.string(),
+                 input.string().contains(' ') ? "; text itself goes to standard input" : "");
+  }
   const std::optional<Format> format = arguments.has_format ? arguments.format : Document::format_of(input);
   if (!format && !arguments.has_format &&
       is_one_of(

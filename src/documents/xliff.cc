@@ -19,6 +19,22 @@ std::string opened(std::string tag) {
 // For an element in the namespace of `like`.
 std::string end_tag(const XmlNode& like, std::string_view name) { return "</" + like.qualified(name) + '>'; }
 
+// memoQ and Phrase lock a unit, and Trados each of its segments.
+bool is_locked(const XliffSegment& segment) {
+  const auto locks = [](const XmlNode& node) {
+    return is_one_of(node.attribute("locked"), "true locked yes 1");
+  };
+  if (locks(*segment.unit)) return true;
+  const XmlNode* definitions = segment.unit->child("seg-defs");
+  if (definitions == nullptr) return false;
+  // A segment that was divided in Trados has a space in its id, which its mark spells out.
+  const std::string id = replaced(segment.source->attribute("mid"), "_x0020_", " ");
+  for (const XmlNode& node : definitions->children()) {
+    if (locks(node) && (id.empty() || node.attribute("id") == id)) return true;
+  }
+  return false;
+}
+
 class Reader {
  public:
   Reader(Patch& patch, Passages& passages) : patch_(patch), passages_(passages), tree_(patch.file()) {}
@@ -54,6 +70,10 @@ class Reader {
     for (XliffSegment& segment : segments) {
       if (are_copies || (segment.state == State::kDraft && passages_.redoes_drafts))
         segment.state = State::kOpen;
+      if (segment.state != State::kFinished && is_locked(segment)) {
+        segment.state = State::kFinished;
+        passages_.leave("a locked segment was left", segment.unit->line);
+      }
       if (segment.state == State::kDraft)
         passages_.leave("a translation that waits for review was left; --redo-drafts replaces it",
                         segment.unit->line);

@@ -58,11 +58,30 @@ bool has_barred_lines(const Path& path) {
   return first.contains(kBars) && !contains(first, '\t');
 }
 
+bool is_one_file(const Path& corpus) {
+  return corpus == "-" || (std::filesystem::exists(corpus) && !std::filesystem::is_directory(corpus));
+}
+
 }  // namespace
+
+std::vector<Path> files_of_corpus(const Path& corpus, const LanguagePair& languages) {
+  if (is_one_file(corpus)) return {corpus};
+  std::vector<Path> paths;
+  for (const Language* language : {&languages.source, &languages.target}) {
+    const std::optional<Path> path = find_side(corpus, *language);
+    if (!path)
+      fail_missing("{0}: no such corpus: found neither that file nor {0}.{1}", corpus.string(),
+                   language->tag());
+    paths.push_back(*path);
+  }
+  while (const auto more = find_side(corpus, languages.target, std::to_string(paths.size() - 1)))
+    paths.push_back(*more);
+  return paths;
+}
 
 void read_corpus(const Path& corpus, const LanguagePair& languages, const CorpusOptions& options,
                  const Visit& visit) {
-  if (corpus == "-" || (std::filesystem::exists(corpus) && !std::filesystem::is_directory(corpus))) {
+  if (is_one_file(corpus)) {
     if (is_bilingual(corpus)) {
       return options.on_note(read_finished(corpus, languages, [&](const BilingualEntry& entry) {
         visit({entry.source.plain(), entry.target.plain(), {}}, entry.line);
@@ -76,17 +95,7 @@ void read_corpus(const Path& corpus, const LanguagePair& languages, const Corpus
     }
     return;
   }
-  std::vector<Path> paths;
-  for (const Language* language : {&languages.source, &languages.target}) {
-    const std::optional<Path> path = find_side(corpus, *language);
-    if (!path)
-      fail_missing("{0}: no such corpus: found neither that file nor {0}.{1}", corpus.string(),
-                   language->tag());
-    paths.push_back(*path);
-  }
-  while (const auto more = find_side(corpus, languages.target, std::to_string(paths.size() - 1)))
-    paths.push_back(*more);
-  read_parallel_files(paths, visit);
+  read_parallel_files(files_of_corpus(corpus, languages), visit);
 }
 
 }  // namespace termwise

@@ -24,6 +24,9 @@ struct CorpusOptions {
   std::function<void(const std::string&)> on_note = [](const std::string&) {};
 };
 
+// The files that read_corpus() reads.
+std::vector<Path> files_of_corpus(const Path& corpus, const LanguagePair& languages);
+
 // Calls visit(pair, line number) for each pair in order. Those with an empty side are included, except from
 // TMX, XLIFF and PO, which also lose their drafts and inline codes. `corpus` is a file, or the prefix of two:
 // data/train stands for data/train.ko and data/train.en, plain or compressed.

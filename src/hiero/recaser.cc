@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/strings.h"
 #include "hiero/model_words.h"
 #include "hiero/training_text.h"
 #include "lm/estimator.h"
@@ -14,6 +15,8 @@ constexpr size_t kOrder = 4;
 constexpr size_t kBeam = 8;
 constexpr size_t kShortestEnding = 3;
 constexpr size_t kLongestEnding = 8;
+// A4, MP3 and I18N are written in capitals.
+constexpr size_t kLongestCode = 4;
 
 constexpr size_t kShapeOrder = 3;
 constexpr size_t kWholeWords = 300;
@@ -194,12 +197,14 @@ std::string Recaser::recase_text(std::string_view text) const {
         at_start || (done < tokens[i].begin && is_full_stop(text, std::span(tokens).first(i), language_));
     const std::string word =
         kind == TokenKind::kWord ? Piece::parse(words[i].text).text : std::string(tokens[i].in(text));
-    // Codes such as A4 and X11 are written with a capital too.
-    const bool is_code =
-        kind == TokenKind::kIdentifier && word.size() > 1 && !any_char(word.substr(1), is_letter);
-    const bool capital = is_code || (at_start && kind == TokenKind::kWord && !has_inner_capital(word));
+    const bool is_code = kind == TokenKind::kIdentifier && word.size() > 1 &&
+                         (!any_char(word.substr(1), is_letter) ||
+                          (word.size() <= kLongestCode && std::ranges::all_of(word, is_ascii_alnum)));
+    const bool capital = at_start && kind == TokenKind::kWord && !has_inner_capital(word);
     result.append(Span{done, tokens[i].begin}.in(text))
-        .append(capital ? capitalize(word, language_.code()) : word);
+        .append(is_code   ? to_upper(word)
+                : capital ? capitalize(word, language_.code())
+                          : word);
     at_start = at_start && kind == TokenKind::kPunctuation;
   }
   return result.append(text.substr(tokens.empty() ? 0 : tokens.back().end));

@@ -1,8 +1,7 @@
 #include "hub/environment.h"
 
-#include <cstdlib>
-
 #include "base/fail.h"
+#include "base/installation.h"
 #include "base/strings.h"
 #include "text/unicode.h"
 
@@ -12,7 +11,7 @@ namespace {
 // The first that is set and not empty.
 std::optional<std::string> variable(std::initializer_list<const char*> names) {
   for (const char* name : names) {
-    if (const char* value = std::getenv(name); value != nullptr && *value != '\0') return value;
+    if (std::string value = termwise::variable(name); !value.empty()) return value;
   }
   return std::nullopt;
 }

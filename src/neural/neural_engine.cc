@@ -88,7 +88,8 @@ std::pair<Source, Pieces> NeuralEngine::translate_unaided(const SourceSentence& 
   std::erase_if(parts, [](const Part& part) { return part.words == 0; });
   if (parts.empty()) fail("the sentence has nothing to translate");
   if (parts.size() > 1)
-    fail("the sentence is too long to be translated in one go; give at most {} pieces", reader_.longest);
+    fail("the sentence is too long to be translated in one go; give at most {} pieces, and fewer terms",
+         reader_.longest);
   Task task = Forcing(sentence, parts[0], reader_).task({});
   task.goals = {{.beam = weights().shape.beam}};
   return {task.source, batches_.search(std::span(&task, 1))[0][0].outputs.at(0).pieces};

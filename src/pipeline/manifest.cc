@@ -15,9 +15,21 @@ constexpr std::string_view kFormat = "termwise-model";
 constexpr std::string_view kStatistical = "statistical";
 constexpr std::string_view kNeural = "neural";
 
+std::string digest(std::string_view bytes) { return fmt::format("{:016x}", checksum(bytes)); }
+
 Json describe(const Path& path) {
   const MappedFile file(path);
-  return {{"bytes", file.bytes().size()}, {"xxh3", fmt::format("{:016x}", checksum(file.bytes()))}};
+  return {{"bytes", file.bytes().size()}, {"xxh3", digest(file.bytes())}};
+}
+
+// Of all the other members, whatever white space stands between them.
+std::string own_digest(Json manifest) {
+  manifest.erase("xxh3");
+  return digest(manifest.dump());
+}
+
+[[noreturn]] void fail_damaged(const Path& path) {
+  fail("{}: the file is damaged (its checksum differs); copy or train the model again", path.string());
 }
 
 Json parse(const Path& path) { return Json::parse(MappedFile(path).bytes(), nullptr, false); }
@@ -28,9 +40,7 @@ void check(const Path& path, const Json& expected) {
     fail("{}: the file is truncated ({} of {} bytes); copy or train the model again", path.string(),
          found.at("bytes").dump(), expected.at("bytes").dump());
   }
-  if (found.at("xxh3") != expected.at("xxh3")) {
-    fail("{}: the file is damaged (its checksum differs); copy or train the model again", path.string());
-  }
+  if (found.at("xxh3") != expected.at("xxh3")) fail_damaged(path);
 }
 
 }  // namespace
@@ -71,6 +81,7 @@ Manifest Manifest::read(const Path& folder) {
       fail("{}: the model has format {}, newer than this Termwise reads ({}); upgrade Termwise",
            path.string(), version, kModelFormatVersion);
     }
+    if (json.at("xxh3") != own_digest(json)) fail_damaged(path);
     if (json.at("engine") != kStatistical && json.at("engine") != kNeural)
       fail("{}: this Termwise has no engine {}; upgrade Termwise", path.string(), json.at("engine").dump());
     Manifest manifest{.from = json.at("from"), .to = json.at("to"), .neural = json.at("engine") == kNeural};
@@ -107,6 +118,7 @@ void Manifest::write(const Path& folder) const {
                          {"lexicon_prior", prior == korean::Prior::kLexicon},
                          {"grouped", grouped}};
   for (const std::string& name : files) json["files"][name] = describe(folder / name);
+  json["xxh3"] = own_digest(json);
   write_file(folder / kName, json.dump(2) + '\n');
 }
 

@@ -53,8 +53,10 @@ void check_paths(const MineOptions& options) {
   if (options.corpora.empty()) fail<UsageError>("there is no corpus to mine; name at least one");
   if (options.out && options.entities == options.out)
     fail<UsageError>("{}: the glossary and the names need a file each; name two", options.out->string());
-  for (const Path& output : {options.out.value_or("-"), options.entities.value_or("-")})
-    check_not_among(output, options.corpora);
+  for (const Path& corpus : options.corpora) {
+    for (const Path& output : {options.out.value_or("-"), options.entities.value_or("-")})
+      check_not_among(output, files_of_corpus(corpus, {Language(options.from), Language(options.to)}));
+  }
 }
 
 MineResult mine_on_threads(const MineOptions& options) {

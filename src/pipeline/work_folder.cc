@@ -62,6 +62,7 @@ File WorkFolder::lock() const {
   if (::flock(folder.descriptor(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     fail("{}: another training is writing this model", destination_.string());
   }
+  keep_permissions(path_);
   return folder;
 }
 
@@ -74,20 +75,34 @@ bool WorkFolder::resume(uint64_t fingerprint) {
   return same;
 }
 
+// Until the last step, a kill leaves both the old model and all that is needed to go on.
 void WorkFolder::publish(const Manifest& manifest) {
   check_destination();
-  manifest.write(path_);
-  remove_from(path_, [&](const std::string& name) {
-    return name != "manifest.json" && !contains(manifest.files, name);
-  });
-  if (::renameat2(AT_FDCWD, path_.c_str(), AT_FDCWD, destination_.c_str(), RENAME_EXCHANGE) == 0) {
-    fs::remove_all(path_);
-    return;
+  const Path model = path_ / "model";
+  fs::remove_all(model);
+  make_folders(model, "make room and run the same command again");
+  for (const std::string& name : manifest.files) {
+    std::error_code has_no_links;
+    fs::create_hard_link(path_ / name, model / name, has_no_links);
+    if (has_no_links) write_file(model / name, MappedFile(path_ / name).bytes());
   }
-  // There is no old model, or the file system cannot exchange two folders.
-  const ScratchFolder old(destination_.parent_path());
-  if (fs::exists(destination_)) fs::rename(destination_, old.path() / "model");
-  fs::rename(path_, destination_);
+  manifest.write(model);
+  keep_permissions(model);
+  if (::renameat2(AT_FDCWD, model.c_str(), AT_FDCWD, destination_.c_str(), RENAME_EXCHANGE) != 0) {
+    // There is no old model, or the file system cannot exchange two folders.
+    const ScratchFolder old(path_);
+    if (fs::exists(destination_)) fs::rename(destination_, old.path() / "model");
+    fs::rename(model, destination_);
+  }
+  fs::remove(path_ / kFingerprint);
+  remove_from(path_, [](const std::string&) { return true; });
+}
+
+// A model holds its training text, so one that was kept private must stay so.
+void WorkFolder::keep_permissions(const Path& folder) const {
+  std::error_code has_none;
+  if (fs::exists(destination_))
+    fs::permissions(folder, fs::status(destination_).permissions() | fs::perms::owner_all, has_none);
 }
 
 }  // namespace termwise

@@ -1,5 +1,4 @@
-// The folder in which a model is built. It stands beside the model's own, and takes its place when all is
-// done.
+// The folder in which a model is built. It stands beside the model's own until all is done.
 #pragma once
 
 #include "pipeline/manifest.h"
@@ -18,11 +17,12 @@ class WorkFolder {
   const Path& path() const { return path_; }
   // Keeps what an earlier run left if it had the same fingerprint, and says whether it did.
   bool resume(uint64_t fingerprint);
-  // Drops the files that the manifest does not list, and replaces the destination in one step.
+  // Replaces the destination in one step with the files that the manifest lists, and drops the rest.
   void publish(const Manifest& manifest);
 
  private:
   void check_destination() const;
+  void keep_permissions(const Path& folder) const;
   File lock() const;
 
   Path destination_;

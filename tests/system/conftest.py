@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -12,17 +13,26 @@ from servers import Server
 from toy import VERBS, sentence_pairs
 
 ROOT = Path(__file__).parents[2]
-PROGRAM = ROOT / "build" / "bin" / "termwise"
+BUILD = Path(os.environ.get("TERMWISE_BUILD", ROOT / "build"))
+PROGRAM = BUILD / "bin" / "termwise"
+SETTINGS = (BUILD / "CMakeCache.txt").read_text().upper()
+IS_SANITIZED = "TERMWISE_SANITIZE:BOOL=ON" in SETTINGS
 EXAMPLES = ROOT / "examples"
 MEMORY = EXAMPLES / "memory.tsv"
 GLOSSARY = EXAMPLES / "glossary.csv"
 EN_DE = ["--from", "en", "--to", "de"]
 NEURAL = [*EN_DE, "--engine", "neural", "--threads", 1]
 
+sys.path.insert(0, str(BUILD / "python"))
+if IS_SANITIZED:
+    # This Python needed them to load the module. Other programs must not get the first, and Termwise must not leak.
+    del os.environ["LD_PRELOAD"]
+    os.environ["ASAN_OPTIONS"] += ":detect_leaks=1"
+
 
 def needs(part):
     """Skips the test unless the build has TORCH or MPI."""
-    if f"TERMWISE_{part}:BOOL=OFF" in (ROOT / "build" / "CMakeCache.txt").read_text().upper():
+    if f"TERMWISE_{part}:BOOL=OFF" in SETTINGS:
         pytest.skip(f"built without {part}")
 
 
@@ -32,7 +42,9 @@ def command(*arguments):
 
 def attempt(*arguments, stdin=b"", **options):
     data = stdin.encode() if isinstance(stdin, str) else stdin
-    return subprocess.run(command(*arguments), input=data, capture_output=True, timeout=120, **options)
+    return subprocess.run(
+        command(*arguments), input=data, capture_output=True, timeout=600 if IS_SANITIZED else 120, **options
+    )
 
 
 def termwise(*arguments, **options):

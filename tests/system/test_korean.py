@@ -8,24 +8,14 @@ from xml.etree import ElementTree
 import pytest
 
 from conftest import attempt, contents, refusal, termwise, write
+from toy import korean_pairs
 
-NOUNS = {
-    "file": "파일을",
-    "window": "창을",
-    "menu": "메뉴를",
-    "table": "표를",
-    "folder": "폴더를",
-    "picture": "그림을",
-}
-VERBS = {"Open": "엽니다", "Close": "닫습니다", "Delete": "삭제합니다", "Check": "점검합니다"}
 KO_EN = ["--from", "ko", "--to", "en"]
 
 
 @pytest.fixture(scope="module")
 def memory(tmp_path_factory):
-    rows = [f"{verb} the {noun}.\t{n} {v}." for verb, v in VERBS.items() for noun, n in NOUNS.items()]
-    labels = [f"{noun}\t{n[:-1]}" for noun, n in NOUNS.items()] + [f"{verb}\t{v}" for verb, v in VERBS.items()]
-    return write(tmp_path_factory.mktemp("korean") / "memory.tsv", ["en\tko", *rows, *labels])
+    return write(tmp_path_factory.mktemp("korean") / "memory.tsv", korean_pairs())
 
 
 @pytest.fixture(scope="module")

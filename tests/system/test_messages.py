@@ -43,6 +43,16 @@ def test_only_the_open_units_of_xliff_change(model, tmp_path):
     assert "Entwurf" not in translated_text(model, tmp_path, "c.xlf", source, "--redo-drafts")
 
 
+def test_what_a_cat_tool_has_locked_stays(model, tmp_path):
+    marks = '<mrk mtype="seg" mid="1_x0020_a">{}</mrk> <mrk mtype="seg" mid="2">{}</mrk>'
+    units = f"""<trans-unit id="1" xmlns:mq="MQXliff" mq:locked="locked"><source>Check the pump.</source></trans-unit>
+<trans-unit id="2" xmlns:sdl="sdl"><source>Check the pump. Check the chain.</source>
+<seg-source>{marks.format("Check the pump.", "Check the chain.")}</seg-source><target>{marks.format("", "")}</target>
+<sdl:seg-defs><sdl:seg id="1 a" locked="true"/><sdl:seg id="2" locked="false"/></sdl:seg-defs></trans-unit>"""
+    output = translated_text(model, tmp_path, "a.sdlxliff", xliff1(units))
+    assert marks.format("", "Prüfen Sie die Kette.") in output and output.count("<target") == 1
+
+
 def test_xliff_2(model, tmp_path):
     source = """<xliff xmlns="urn:oasis:names:tc:xliff:document:2.0" version="2.1" srcLang="en">
 <file id="f"><unit id="u">

@@ -16,6 +16,7 @@ import pytest
 
 from conftest import (
     EN_DE,
+    IS_SANITIZED,
     MEMORY,
     NEURAL,
     PROGRAM,
@@ -147,6 +148,7 @@ def test_a_killed_trainer_and_divergence_leave_a_good_checkpoint(corpus, tmp_pat
     assert done.returncode == 0 and float(re.findall(rb"on dev ([\d.]+)", done.stderr)[-1]) < 2
 
 
+@pytest.mark.skipif(IS_SANITIZED, reason="the sanitizers cannot start with a cap on memory")
 def test_running_out_of_memory_names_the_remedy(tmp_path):
     needs("TORCH")
     random = Random(1)

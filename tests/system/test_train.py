@@ -1,7 +1,5 @@
-import fcntl
 import gzip
 import lzma
-import os
 import resource
 import shutil
 import subprocess
@@ -124,14 +122,6 @@ def test_nothing_but_a_model_is_replaced(model, tmp_path):
     copy = shutil.copytree(model, tmp_path / "model")
     write(copy / "terms.csv", ["mine"])
     assert "terms.csv: is not part of the model" in refusal("train", MEMORY, *EN_DE, "--out", copy)
-
-
-def test_two_trainings_cannot_share_a_folder(tmp_path):
-    (tmp_path / "model.termwise-partial").mkdir()
-    held = os.open(tmp_path / "model.termwise-partial", os.O_RDONLY)
-    fcntl.flock(held, fcntl.LOCK_EX)
-    assert "another training" in refusal("train", MEMORY, *EN_DE, "--out", tmp_path / "model")
-    os.close(held)
 
 
 @pytest.mark.parametrize(

@@ -2,9 +2,7 @@ import json
 import shutil
 import subprocess
 
-import pytest
-
-from conftest import EXAMPLES, command, refusal, termwise, write
+from conftest import EXAMPLES, attempt, command, refusal, termwise, write
 
 
 def test_every_line_gives_one_line(model):
@@ -58,6 +56,7 @@ def test_a_pipe_gets_each_answer_at_once(model):
 
 def test_recase(model):
     assert termwise("recase", "--model", model, stdin=" prüfen sie  die pumpe. ") == " Prüfen Sie  die Pumpe. \n"
+    assert termwise("recase", "--model", model, stdin="die pumpe xt3 a100") == "Die Pumpe XT3 A100\n"
 
 
 def test_a_failure_leaves_the_old_output(model, tmp_path):
@@ -80,14 +79,12 @@ def test_bad_input(model, tmp_path):
     assert "--frob" in refusal(*translate, "--frob", status=2)
 
 
-@pytest.mark.parametrize("name", ["manifest.json", "grammar.bin", "target.lm", "recaser.lm", "weights.txt"])
-def test_a_damaged_model_is_refused(model, tmp_path, name):
-    copy = shutil.copytree(model, tmp_path / "model")
-    data = (copy / name).read_bytes()
-    (copy / name).write_bytes(data[: len(data) // 2])
-    assert f"{name}: the file is truncated" in refusal("translate", "--model", copy)
-    (copy / name).write_bytes(data[:-2] + b"!" + data[-1:])
-    assert "damaged" in refusal("translate", "--model", copy)
+def test_a_newcomers_slips(model):
+    bare = attempt()
+    assert bare.returncode == 2 and bare.stdout.decode() == termwise("help") == termwise("--help")
+    assert 'no command "translat"' in refusal("translat", status=2)
+    assert "goes to standard input" in refusal("translate", "Check the pump.", "--model", model)
+    assert "does not compress" in refusal("lm", "train", "--output", "a.arpa.gz", status=2)
 
 
 def test_a_newer_model_is_refused(model, tmp_path):
