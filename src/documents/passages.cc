@@ -28,6 +28,19 @@ std::string_view find_count(std::string_view text) {
   return is_free ? counts[0] : "";
 }
 
+void check_length(size_t bytes, const std::string& name, const LineOrigin& origin) {
+  if (bytes > kLongestLine)
+    fail("{}:{}: the paragraph is longer than the limit of {} MiB", name, origin.line, kLongestLine >> 20);
+}
+
+// Making a line of it takes far more memory than the text does.
+const InlineText& checked(const InlineText& text, const std::string& name, const LineOrigin& origin) {
+  size_t bytes = 0;
+  for (const Inline& item : text.items) bytes += item.kind == Inline::Kind::kText ? item.text.size() : 1;
+  check_length(bytes, name, origin);
+  return text;
+}
+
 }  // namespace
 
 std::vector<Inline> Passage::items() const {
@@ -59,8 +72,9 @@ Passages::Passages(std::string file, const DocumentOptions& document, TextOption
       uses_memory_(document.uses_memory) {}
 
 Render Passages::add_line(std::string text, const LineOrigin& origin, bool is_label) {
-  if (text.size() > kLongestLine)
-    fail("{}:{}: the paragraph is longer than the limit of {} MiB", name, origin.line, kLongestLine >> 20);
+  check_length(text.size(), name, origin);
+  if (lines.size() == kMostSegments)
+    fail("{}: the file has more than the limit of {} segments; divide it", name, kMostSegments);
   lines.push_back({std::move(text), {}, is_label});
   origins.push_back(origin);
   return [this, index = lines.size() - 1] { return translations[index].text(); };
@@ -91,7 +105,7 @@ Render Passages::add_counted(const std::string& text, std::string_view placehold
 }
 
 const Passage& Passages::add_prose(const InlineText& text, const LineOrigin& origin) {
-  Passage& passage = passages_.emplace_back(*this, text);
+  Passage& passage = passages_.emplace_back(*this, checked(text, name, origin));
   passage.translation_ = add_line(passage.line_.text(), origin, false);
   passage.lines_ = {lines.size() - 1, lines.size()};
   return passage;
@@ -99,7 +113,7 @@ const Passage& Passages::add_prose(const InlineText& text, const LineOrigin& ori
 
 const Passage& Passages::add_message(const InlineText& text, const LineOrigin& origin,
                                      std::optional<size_t> count) {
-  Passage& passage = passages_.emplace_back(*this, text);
+  Passage& passage = passages_.emplace_back(*this, checked(text, name, origin));
   const std::string& line = passage.line_.text();
   passage.lines_.begin = lines.size();
   const auto add_branch = [&](const std::string& branch, std::string_view placeholder, size_t sample) {

@@ -11,6 +11,9 @@
 
 namespace termwise::documents {
 
+// Each takes up to 2 kB until its file is written, however short it is.
+constexpr size_t kMostSegments = 1'000'000;
+
 using Escape = std::function<std::string(std::string_view)>;
 
 class Passages;

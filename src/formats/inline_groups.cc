@@ -15,7 +15,6 @@ using Kind = Inline::Kind;
 using Role = InlineGroup::Role;
 using Groups = std::vector<InlineGroup>;
 
-constexpr size_t kDeepestPairs = 250;
 // In bytes. A line this long was wrapped because it was full.
 constexpr size_t kFullLine = 50;
 

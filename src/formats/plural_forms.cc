@@ -8,7 +8,6 @@
 namespace termwise {
 namespace {
 
-constexpr size_t kMostForms = 20;
 constexpr size_t kLongestField = 1000;
 
 // A language gets the one that divides counts as its CLDR rules do.
@@ -124,7 +123,7 @@ std::optional<PluralForms> PluralForms::parse(std::string_view field) {
   forms.size_ = parse_number<size_t>(parts[0].substr(parts[0].find('=') + 1)).value_or(0);
   for (size_t count = 0; count < kPluralCounts; ++count) {
     const std::optional<size_t> form = Expression(parts[1].substr(parts[1].find('=') + 1), count).value();
-    if (!form || *form >= forms.size_ || forms.size_ > kMostForms) return std::nullopt;
+    if (!form || *form >= forms.size_ || forms.size_ > kMostPluralForms) return std::nullopt;
     forms.forms_.push_back(std::to_string(*form));
   }
   return forms;

@@ -5,6 +5,8 @@
 
 namespace termwise {
 
+constexpr size_t kMostPluralForms = 20;
+
 class PluralForms {
  public:
   // Nothing unless it is valid, as in "nplurals=2; plural=(n != 1);".

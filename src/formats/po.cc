@@ -1,6 +1,7 @@
 #include "formats/po.h"
 
 #include "base/strings.h"
+#include "formats/plural_forms.h"
 
 namespace termwise {
 namespace {
@@ -8,7 +9,6 @@ namespace {
 constexpr std::string_view kEscapeLetters = "ntrabfv\\\"";
 constexpr std::string_view kEscapedChars = "\n\t\r\a\b\f\v\\\"";
 constexpr size_t kPageWidth = 79;
-constexpr size_t kMostForms = 20;
 
 class Parser {
  public:
@@ -62,8 +62,8 @@ class Parser {
       entry.translations.push_back(strings());
     }
     while (entry.plural_id && text_.substr(past_spaces(at_)).starts_with("msgstr")) {
-      if (entry.translations.size() == kMostForms)
-        file_.fail_at(at_, "the entry has more than the limit of {} plural forms", kMostForms);
+      if (entry.translations.size() == kMostPluralForms)
+        file_.fail_at(at_, "the entry has more than the limit of {} plural forms", kMostPluralForms);
       expect(fmt::format("msgstr[{}]", entry.translations.size()));
       entry.translations.push_back(strings());
     }

@@ -8,7 +8,6 @@
 namespace termwise {
 namespace {
 
-constexpr size_t kDeepestPairs = 250;
 constexpr size_t kShortestMarkedWord = 3;
 
 struct Found {

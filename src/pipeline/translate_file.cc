@@ -1,5 +1,8 @@
 // Translating one whole file, for callers that hold it in memory or want no more than that.
+#include <utility>
+
 #include "base/strings.h"
+#include "documents/passages.h"
 #include "formats/lines.h"
 #include "formats/text_file.h"
 #include "termwise/texts.h"
@@ -24,6 +27,8 @@ TranslatedFile translate_file(const Translator& translator, std::string bytes, c
         name);
   }
   const TextFile file(std::move(bytes), name);
+  if (std::cmp_greater(std::ranges::count(file.text(), '\n'), documents::kMostSegments))
+    fail("{}: the file has more than the limit of {} lines; divide it", name, documents::kMostSegments);
   TranslatedFile result;
   std::vector<Line> lines;
   for (const std::string_view line : split_any(file.text(), "\n")) {

@@ -8,6 +8,9 @@
 
 namespace termwise {
 
+// Tags that are nested deeper do not count as pairs.
+constexpr size_t kDeepestPairs = 250;
+
 // Starts the name of every code. Unicode keeps this character for a program's own use, so no text or term is
 // taken for a code.
 constexpr std::string_view kCodeMark = "\uFDD0";

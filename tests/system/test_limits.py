@@ -49,6 +49,7 @@ LIMITS = {
     "paragraph": ("a.html", text(lambda: "<p>" + "word\n" * 4 * MIB), TRANSLATE, "16 MiB"),
     "document": ("a.md", sparse(256 * MIB + 1), TRANSLATE, "256 MiB"),
     "packed document": ("a.md.gz", packed(2000), TRANSLATE, "256 MiB"),
+    "segments": ("a.json", text(lambda: "[" + '"pump",' * 10**6 + '"a"]'), TRANSLATE, "1000000 segments"),
     "table": ("a.tsv", sparse(1024 * MIB + 1), GLOSSARY, "1024 MiB"),
     "PO corpus": ("a.po", sparse(1024 * MIB + 1), CORPUS, "1024 MiB"),
     "unpacked archive": ("a.docx", archive(9, 60), TRANSLATE, "512 MiB"),
