@@ -18,38 +18,51 @@ constexpr size_t kClasses = 128;
 // In jumps: how much evidence it takes to move a word's distribution from the common one.
 constexpr double kSmoothing = 20;
 
+// In a longer sentence, each block of states has a band of others within this margin. All jumps from beyond
+// it are longest ones, so they are summed once for the block.
+constexpr size_t kLongestDense = 64;
+constexpr size_t kBlock = 4 * kLanes;
+constexpr size_t kMargin = 2 * kLanes;
+static_assert(kMargin >= kLongestJump);
+
 using Lanes = float __attribute__((vector_size(kLanes * sizeof(float)), aligned(sizeof(float)), may_alias));
+
+// A sum of `count` rows, each times its weight. The steps are from one to the next.
+struct Weighted {
+  const float* weights;
+  const float* rows;
+  size_t count;
+  size_t row_step;
+  size_t weight_step = 1;
+};
 
 // Each addition waits for the last one to the same sum, so several sums go side by side.
 template <size_t Count>
-[[gnu::always_inline]] inline void multiply_some(const float* weights, ptrdiff_t step, const float* matrix,
-                                                 size_t rows, size_t stride, float* out) {
+[[gnu::always_inline]] inline void add_up_some(const Weighted& sum, size_t first, float* out) {
   Lanes sums[Count] = {};
-  for (size_t k = 0; k < rows; ++k) {
+  for (size_t k = 0; k < sum.count; ++k) {
     for (size_t i = 0; i < Count; ++i)
-      sums[i] +=
-          weights[static_cast<ptrdiff_t>(k) * step] * reinterpret_cast<const Lanes*>(matrix + k * stride)[i];
+      sums[i] += sum.weights[k * sum.weight_step] *
+                 reinterpret_cast<const Lanes*>(sum.rows + k * sum.row_step + first)[i];
   }
-  for (size_t i = 0; i < Count; ++i) reinterpret_cast<Lanes*>(out)[i] = sums[i];
+  for (size_t i = 0; i < Count; ++i) reinterpret_cast<Lanes*>(out + first)[i] = sums[i];
 }
 
-// out = weights * matrix, where the matrix has `rows` rows of `stride` numbers, and the weights are `step`
-// apart.
-[[gnu::always_inline]] inline void multiply(const float* weights, const float* matrix, size_t rows,
-                                            size_t stride, float* out, ptrdiff_t step = 1) {
-  for (size_t i = 0; i < stride; i += 4 * kLanes) {
-    switch ((stride - i) / kLanes) {
+// The columns from `begin` to `end`.
+[[gnu::always_inline]] inline void add_up(const Weighted& sum, size_t begin, size_t end, float* out) {
+  for (size_t i = begin; i < end; i += kBlock) {
+    switch ((end - i) / kLanes) {
       case 1:
-        multiply_some<1>(weights, step, matrix + i, rows, stride, out + i);
+        add_up_some<1>(sum, i, out);
         break;
       case 2:
-        multiply_some<2>(weights, step, matrix + i, rows, stride, out + i);
+        add_up_some<2>(sum, i, out);
         break;
       case 3:
-        multiply_some<3>(weights, step, matrix + i, rows, stride, out + i);
+        add_up_some<3>(sum, i, out);
         break;
       default:
-        multiply_some<4>(weights, step, matrix + i, rows, stride, out + i);
+        add_up_some<4>(sum, i, out);
     }
   }
 }
@@ -76,15 +89,16 @@ struct Tables {
   float* to_end;    // [wide]
   float* at;        // [outputs + 1][wide]: forward probabilities, scaled to sum to 1
   float* arriving;  // [outputs][stride]: the part of them that is a link
-  float* leaving;   // [outputs][stride], the last first: the backward probabilities with the emissions
+  float* leaving;   // [outputs][stride]: the backward probabilities with the emissions
   float* backward;  // [wide]
   float* carried;   // [wide]
+  float* ones;      // [stride]
   float* scales;    // [outputs]
 
   explicit Tables(Trellis& trellis)
       : n(trellis.states.size()), stride(trellis.stride), wide((n + kLanes) / kLanes * kLanes) {
     const size_t m = trellis.outputs;
-    trellis.scratch.assign(2 * (n + 1) * stride + (n + m + 4) * wide + 2 * m * stride + m, 0);
+    trellis.scratch.assign(2 * (n + 1) * stride + (n + m + 4) * wide + (2 * m + 1) * stride + m, 0);
     float* next = trellis.scratch.data();
     const auto take = [&](size_t size) { return std::exchange(next, next + size); };
     jumps = take((n + 1) * stride);
@@ -96,9 +110,49 @@ struct Tables {
     leaving = take(m * stride);
     backward = take(wide);
     carried = take(wide);
+    ones = take(stride);
     scales = take(m);
+    std::fill_n(ones, stride, 1);
+  }
+
+  // From each state, the longest jump backwards and forwards.
+  float* to_first() const { return reversed; }
+  float* to_last() const { return reversed + (n - 1) * wide; }
+  std::pair<size_t, size_t> band(size_t block) const {
+    return {std::max(block, kMargin) - kMargin, std::min(block + kBlock + kMargin, n)};
   }
 };
+
+// out = before * jumps
+[[gnu::always_inline]] inline void jump(const Tables& t, float* before, float* out) {
+  if (t.n <= kLongestDense) return add_up({before, t.jumps, t.n + 1, t.stride}, 0, t.stride, out);
+  const float start = std::exchange(before[t.n], 0);
+  for (size_t block = 0; block < t.stride; block += kBlock) {
+    const auto [low, high] = t.band(block);
+    const size_t end = std::min(block + kBlock, t.stride);
+    add_up({before + low, t.jumps + low * t.stride, high - low, t.stride}, block, end, out);
+    const float far = dot(before, t.to_last(), low) +
+                      (high < t.n ? dot(before + high, t.to_first() + high, t.stride - high) : 0);
+    for (size_t i = block; i < end; i += kLanes)
+      lanes(out + i) += far + start * lanes(t.jumps + t.n * t.stride + i);
+  }
+  before[t.n] = start;
+}
+
+// out = jumps * leaving
+[[gnu::always_inline]] inline void jump_back(const Tables& t, const float* leaving, float* out) {
+  if (t.n <= kLongestDense) return add_up({leaving, t.reversed, t.n, t.wide}, 0, t.wide, out);
+  for (size_t block = 0; block < t.stride; block += kBlock) {
+    const auto [low, high] = t.band(block);
+    const size_t end = std::min(block + kBlock, t.stride);
+    add_up({leaving + low, t.reversed + low * t.wide, high - low, t.wide}, block, end, out);
+    const float behind = dot(leaving, t.ones, low);
+    const float ahead = high < t.n ? dot(leaving + high, t.ones, t.stride - high) : 0;
+    for (size_t k = block; k < end; k += kLanes)
+      lanes(out + k) += behind * lanes(t.to_first() + k) + ahead * lanes(t.to_last() + k);
+  }
+  out[t.n] = dot(leaving, t.jumps + t.n * t.stride, t.stride);
+}
 
 #if defined(__x86_64__)
 [[gnu::target_clones("avx2", "default")]]
@@ -111,7 +165,7 @@ void forward_backward(Trellis& trellis, const Tables& t, float unlinked_prior, b
     float* after = t.at + (j + 1) * t.wide;
     float* arriving = t.arriving + j * t.stride;
     float* emission = trellis.row(j);
-    multiply(before, t.jumps, n + 1, t.stride, arriving);
+    jump(t, before, arriving);
     const float stay = trellis.unlinked[j] *= unlinked_prior;
     const float scale = t.scales[j] = 1 / (dot(arriving, emission, t.stride) + stay);
     for (size_t k = 0; k < t.wide; k += kLanes) lanes(after + k) = lanes(before + k) * stay * scale;
@@ -122,7 +176,7 @@ void forward_backward(Trellis& trellis, const Tables& t, float unlinked_prior, b
   for (size_t k = 0; k < t.wide; ++k) t.backward[k] = t.to_end[k] * ending;
   for (size_t j = trellis.outputs; j-- > 0;) {
     float* row = trellis.row(j);
-    float* leaving = t.leaving + (trellis.outputs - 1 - j) * t.stride;
+    float* leaving = t.leaving + j * t.stride;
     const float scale = t.scales[j];
     const float stay = trellis.unlinked[j] * scale;
     trellis.unlinked[j] = stay * dot(t.at + j * t.wide, t.backward, t.wide);
@@ -130,13 +184,15 @@ void forward_backward(Trellis& trellis, const Tables& t, float unlinked_prior, b
       lanes(leaving + i) = lanes(row + i) * (lanes(t.backward + i) * scale);
       lanes(row + i) = lanes(t.arriving + j * t.stride + i) * lanes(t.backward + i);
     }
-    multiply(leaving, t.reversed, n, t.wide, t.carried);
+    jump_back(t, leaving, t.carried);
     for (size_t k = 0; k < t.wide; k += kLanes)
       lanes(t.backward + k) = lanes(t.carried + k) + stay * lanes(t.backward + k);
   }
+  // A long sentence has jumps to spare, so only those of evenly spaced outputs are counted.
+  const size_t step = (n + kLongestDense - 1) / kLongestDense;
   for (size_t k = 0; count_jumps && k <= n; ++k) {
-    multiply(t.at + (trellis.outputs - 1) * t.wide + k, t.leaving, trellis.outputs, t.stride,
-             t.expected + k * t.stride, -static_cast<ptrdiff_t>(t.wide));
+    add_up({t.at + k, t.leaving, (trellis.outputs + step - 1) / step, step * t.stride, step * t.wide}, 0,
+           t.stride, t.expected + k * t.stride);
   }
 }
 

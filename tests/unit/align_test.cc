@@ -51,7 +51,13 @@ void expect_exact(const Distortion& model, const Trellis& given, const Prior& pr
 
 TEST(Hmm, PosteriorsEqualEnumeration) {
   Random random(1);
-  const Text text = text_of({"a b c", "a b c d e f g h", "a b c d e f g h i j k l m"});
+  Text text = text_of({"a b c", "a b c d e f g h", "a b c d e f g h i j k l m"});
+  // Their far jumps are summed in one go.
+  for (const size_t length : {65, 96, 123}) {
+    std::vector<std::string> words;
+    while (words.size() < length) words.emplace_back(1, 'a' + draw_below(random, 13));
+    text.add(words);
+  }
   Hmm hmm(text, kUnlinked);
   for (size_t s = 0; s < text.sentences.size(); ++s) {
     const Words states = text.sentences[s];
@@ -61,7 +67,7 @@ TEST(Hmm, PosteriorsEqualEnumeration) {
       for (int to = 0; to < end; ++to) sum += hmm.weight(states, from, to);
       return sum;
     };
-    Trellis trellis = random_trellis(states, 4, random);
+    Trellis trellis = random_trellis(states, n < 20 ? 4 : 2, random);
     expect_exact(hmm, trellis, [&](const std::vector<int>& links) {
       double prior = 1;
       int at = -1;
