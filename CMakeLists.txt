@@ -58,6 +58,12 @@ find_library(SENTENCEPIECE_TRAINER sentencepiece_train REQUIRED)
 include(cmake/data.cmake)
 include(cmake/layers.cmake)
 add_subdirectory(src)
+if(TERMWISE_SANITIZE AND TERMWISE_TORCH)
+  # With the scope of each of their vectors watched, the kernels would take hours over the tests.
+  file(GLOB kernels src/neural/kernels/*.cc src/neural/torch/cpu/*.cc)
+  set_property(SOURCE ${kernels} TARGET_DIRECTORY termwise_neural termwise_libtorch
+               PROPERTY COMPILE_OPTIONS -O2 -fno-sanitize-address-use-after-scope)
+endif()
 include(cmake/library.cmake)
 if(TERMWISE_PYTHON)
   add_subdirectory(python)

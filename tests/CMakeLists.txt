@@ -13,6 +13,8 @@ if(TERMWISE_TORCH)
   target_link_libraries(training_tests PRIVATE termwise_libtorch termwise_neural GTest::gtest_main)
   list(FILTER sources EXCLUDE REGEX emulator)
   set_source_files_properties(${sources} PROPERTIES COMPILE_OPTIONS -O0)
+  # LibTorch was built so, and the layout of its RecordFunction depends on it.
+  set_source_files_properties(training/gpu_test.cc PROPERTIES COMPILE_DEFINITIONS NDEBUG)
   add_test(NAME training_tests COMMAND training_tests)
 endif()
 

@@ -52,7 +52,7 @@ class Recipe {
         languages_(manifest_.languages(korean::Lexicon::installed())),
         ranks_(launch.size),
         trainer_(options.device, launch),
-        folder_(options.out) {}
+        folder_(options) {}
 
   TrainResult run() {
     read();

@@ -41,7 +41,7 @@ class Recipe {
         settings_(settings_for(options)),
         manifest_{options.from, options.to, settings_.morphemes},
         languages_(manifest_.languages(korean::Lexicon::installed())),
-        folder_(options.out) {
+        folder_(options) {
     if (!options.mono.empty()) manifest_.files.emplace_back(kMonoModel);
     if (settings_.class_model) manifest_.files.emplace_back(kClassModel);
   }

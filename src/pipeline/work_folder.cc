@@ -6,7 +6,7 @@
 #include <cstdio>
 
 #include "base/fail.h"
-#include "base/strings.h"
+#include "formats/corpus.h"
 
 namespace termwise {
 namespace {
@@ -26,10 +26,28 @@ void remove_from(const Path& folder, const Test& test) {
   }
 }
 
+// The permissions of those who may not read all of the training text.
+fs::perms barred_from(const TrainOptions& options) {
+  std::vector<Path> files = options.mono;
+  for (const Path& corpus : options.corpora)
+    files.append_range(files_of_corpus(corpus, {Language(options.from), Language(options.to)}));
+  using enum fs::perms;
+  fs::perms barred = none;
+  for (const Path& path : files) {
+    const fs::perms given = fs::is_regular_file(path) ? fs::status(path).permissions() : all;
+    barred |= ((given & group_read) == none ? group_all : none) |
+              ((given & others_read) == none ? others_all : none);
+  }
+  return barred;
+}
+
 }  // namespace
 
-WorkFolder::WorkFolder(const Path& destination)
-    : destination_(resolved(destination)), path_(beside(destination)), lock_(lock()) {}
+WorkFolder::WorkFolder(const TrainOptions& options)
+    : destination_(resolved(options.out)),
+      path_(beside(options.out)),
+      barred_(barred_from(options)),
+      lock_(lock()) {}
 
 Path WorkFolder::beside(const Path& destination) {
   return resolved(destination).string() + ".termwise-partial";
@@ -62,7 +80,7 @@ File WorkFolder::lock() const {
   if (::flock(folder.descriptor(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
     fail("{}: another training is writing this model", destination_.string());
   }
-  keep_permissions(path_);
+  keep_private(path_);
   return folder;
 }
 
@@ -87,7 +105,7 @@ void WorkFolder::publish(const Manifest& manifest) {
     if (has_no_links) write_file(model / name, MappedFile(path_ / name).bytes());
   }
   manifest.write(model);
-  keep_permissions(model);
+  keep_private(model);
   if (::renameat2(AT_FDCWD, model.c_str(), AT_FDCWD, destination_.c_str(), RENAME_EXCHANGE) != 0) {
     // There is no old model, or the file system cannot exchange two folders.
     const ScratchFolder old(path_);
@@ -98,11 +116,11 @@ void WorkFolder::publish(const Manifest& manifest) {
   remove_from(path_, [](const std::string&) { return true; });
 }
 
-// A model holds its training text, so one that was kept private must stay so.
-void WorkFolder::keep_permissions(const Path& folder) const {
+// A model holds its training text, so it is as private as that is, and as the model that it replaces.
+void WorkFolder::keep_private(const Path& folder) const {
+  const fs::perms usual = fs::status(fs::exists(destination_) ? destination_ : folder).permissions();
   std::error_code has_none;
-  if (fs::exists(destination_))
-    fs::permissions(folder, fs::status(destination_).permissions() | fs::perms::owner_all, has_none);
+  fs::permissions(folder, (usual & ~barred_) | fs::perms::owner_all, has_none);
 }
 
 }  // namespace termwise

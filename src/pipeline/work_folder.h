@@ -2,13 +2,14 @@
 #pragma once
 
 #include "pipeline/manifest.h"
+#include "termwise/train.h"
 
 namespace termwise {
 
 class WorkFolder {
  public:
   // Refuses a destination that holds anything but a model, or that another training is writing.
-  explicit WorkFolder(const Path& destination);
+  explicit WorkFolder(const TrainOptions& options);
   ~WorkFolder();
 
   // Where it would be.
@@ -22,11 +23,12 @@ class WorkFolder {
 
  private:
   void check_destination() const;
-  void keep_permissions(const Path& folder) const;
+  void keep_private(const Path& folder) const;
   File lock() const;
 
   Path destination_;
   Path path_;
+  std::filesystem::perms barred_;
   File lock_;
 };
 

@@ -132,11 +132,14 @@ def test_an_interrupted_translation_leaves_the_old_files_and_no_others(model, tm
     assert contents(tmp_path) == {"report.jsonl": b"old\n"}
 
 
-def test_a_private_model_stays_private(model, tmp_path):
-    out = shutil.copytree(model, tmp_path / "model")
-    out.chmod(0o700)
-    termwise("train", MEMORY, *EN_DE, "--no-tune", "--out", out)
-    assert out.stat().st_mode & 0o777 == 0o700
+@pytest.mark.parametrize(("of_corpus", "of_old_model", "expected"), [(0o644, 0o700, 0o700), (0o640, None, 0o750)])
+def test_a_model_is_as_private_as_its_text_and_its_forerunner(model, tmp_path, of_corpus, of_old_model, expected):
+    corpus = write(tmp_path / "a.tsv", ["pump\tPumpe"])
+    corpus.chmod(of_corpus)
+    if of_old_model:
+        shutil.copytree(model, tmp_path / "model").chmod(of_old_model)
+    termwise("train", corpus, *EN_DE, "--out", tmp_path / "model", umask=0o022)
+    assert (tmp_path / "model").stat().st_mode & 0o777 == expected
 
 
 @pytest.mark.parametrize(

@@ -24,9 +24,8 @@ class CdecTest : public testing::Test {
     const Path weights =
         file("weights", "# tuned\nP 1\nPhraseModel_1=2\nGlue -1\nPassThrough -100\nLatticeCost_0 0.5\n");
     std::map<std::string, double> scores;
-    for (const Hypothesis& found : TextDecoder(weights, std::vector{file("grammar", grammar)}, {})
-                                       .decode(line, "input:7", options)
-                                       .hypotheses) {
+    const TextDecoder decoder(weights, std::vector{file("grammar", grammar)}, {});
+    for (const Hypothesis& found : decoder.decode(line, "input:7", options).hypotheses) {
       if (found.score > -50) scores[found.text] = found.score;
     }
     return scores;
