@@ -34,11 +34,10 @@ void check_length(size_t bytes, const std::string& name, const LineOrigin& origi
 }
 
 // Making a line of it takes far more memory than the text does.
-const InlineText& checked(const InlineText& text, const std::string& name, const LineOrigin& origin) {
+void check_length(const InlineText& text, const std::string& name, const LineOrigin& origin) {
   size_t bytes = 0;
   for (const Inline& item : text.items) bytes += item.kind == Inline::Kind::kText ? item.text.size() : 1;
   check_length(bytes, name, origin);
-  return text;
 }
 
 }  // namespace
@@ -105,7 +104,8 @@ Render Passages::add_counted(const std::string& text, std::string_view placehold
 }
 
 const Passage& Passages::add_prose(const InlineText& text, const LineOrigin& origin) {
-  Passage& passage = passages_.emplace_back(*this, checked(text, name, origin));
+  check_length(text, name, origin);
+  Passage& passage = passages_.emplace_back(*this, text);
   passage.translation_ = add_line(passage.line_.text(), origin, false);
   passage.lines_ = {lines.size() - 1, lines.size()};
   return passage;
@@ -113,7 +113,8 @@ const Passage& Passages::add_prose(const InlineText& text, const LineOrigin& ori
 
 const Passage& Passages::add_message(const InlineText& text, const LineOrigin& origin,
                                      std::optional<size_t> count) {
-  Passage& passage = passages_.emplace_back(*this, checked(text, name, origin));
+  check_length(text, name, origin);
+  Passage& passage = passages_.emplace_back(*this, text);
   const std::string& line = passage.line_.text();
   passage.lines_.begin = lines.size();
   const auto add_branch = [&](const std::string& branch, std::string_view placeholder, size_t sample) {
