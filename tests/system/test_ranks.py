@@ -8,11 +8,27 @@ from pathlib import Path
 
 import pytest
 
-from conftest import EN_DE, GLOSSARY, MEMORY, NEURAL, attempt, children, command, losses, needs, until_checkpoint, write
+from conftest import (
+    EN_DE,
+    GLOSSARY,
+    IS_SANITIZED,
+    MEMORY,
+    NEURAL,
+    attempt,
+    children,
+    command,
+    losses,
+    needs,
+    until_checkpoint,
+    write,
+)
 
 # On this machine alone, through shared memory.
 MPIRUN = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--bind-to", "none", "--host", "localhost:8"]
 MPIRUN += ["--mca", "pml", "ob1", "--mca", "btl", "self,sm", "--mca", "mpi_yield_when_idle", "1"]
+if IS_SANITIZED:
+    # Open MPI would write over the sanitizer's own mmap(), and keeps some memory to the end.
+    MPIRUN += ["--mca", "memory", "^patcher", "-x", f"ASAN_OPTIONS={os.environ['ASAN_OPTIONS']}:detect_leaks=0"]
 PLAIN = [*NEURAL, "--dropout", 0, "--no-mixed-precision"]
 
 
