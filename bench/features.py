@@ -66,7 +66,6 @@ class Interfaces:
             return "server", time.perf_counter() - start, server.megabytes("VmHWM")
 
     def lines(self, name: str, size: int) -> list[str]:
-        """Other lines for each size."""
         return (shuffled(self.bench.data / name) * 2)[size : 2 * size]
 
     def text(self, name: str, size: int) -> Path:

@@ -14,7 +14,7 @@ def table(page: str, heading: str) -> list[list[str]]:
     """The rows of the first table under a heading."""
     section = (DOCS / page).read_text(encoding="utf-8").split(f"## {heading}\n")[1]
     lines = re.findall(r"(?:^\|.*\n)+", section, re.M)[0].splitlines()[2:]
-    return [[cell.strip() for cell in line.split("|")[1:-1]] for line in lines]
+    return [[cell.strip().replace("`", "") for cell in line.split("|")[1:-1]] for line in lines]
 
 
 def numbers(cell: str) -> list[float]:
@@ -40,7 +40,7 @@ def main() -> None:
     plot("peers.svg", leads, "times as fast as the peer", (2, "the aim"), "log")
     growth: dict[str, float] = {}
     for cells in table("timings.md", "The table"):
-        what = cells[0].replace("`", "").split(":")[0] or list(growth)[-1]
+        what = cells[0].split(":")[0] or list(growth)[-1]
         growth[what] = max(growth.get(what, 0), numbers(cells[-1])[0])
     plot("growth.svg", list(growth.items()), "time for ten times the input, at worst", (12, "the limit"), "linear")
 
