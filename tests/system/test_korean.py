@@ -1,7 +1,9 @@
 import ast
+import ctypes
 import json
 import math
 import shutil
+import sys
 import unicodedata
 from xml.etree import ElementTree
 
@@ -46,7 +48,11 @@ def test_terms_bind_at_morphemes(korean, tmp_path):
 def test_a_model_uses_its_own_lexicon(korean, tmp_path):
     copy = shutil.copytree(korean, tmp_path / "model")
     manifest = json.loads((copy / "manifest.json").read_text())
-    del manifest["files"]["sys.dic"]
+    del manifest["files"]["sys.dic"], manifest["xxh3"]
+    xxh3 = ctypes.CDLL(f"{sys.prefix}/lib/libxxhash.so").XXH3_64bits
+    xxh3.restype = ctypes.c_uint64
+    members = json.dumps(manifest, separators=(",", ":")).encode()
+    manifest["xxh3"] = f"{xxh3(members, ctypes.c_size_t(len(members))):016x}"
     (copy / "manifest.json").write_text(json.dumps(manifest))
     (copy / "sys.dic").unlink()
     assert f"{copy}/sys.dic" in refusal("translate", "--model", copy)

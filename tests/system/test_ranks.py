@@ -4,6 +4,7 @@ import os
 import re
 import signal
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -72,6 +73,10 @@ def test_a_killed_rank_ends_the_job_which_goes_on_with_other_ranks(corpus, tmp_p
         trainers = [children(parent)[0] for parent in ranks]
         os.kill((trainers if is_trainer else ranks)[rank], signal.SIGKILL)
         reported = re.findall(rb"update (\d+): loss", job.communicate(timeout=30)[1])
+    # mpirun does not wait for the trainers, which are killed with their parents.
+    deadline = time.monotonic() + 3
+    while any(map(is_running, trainers)) and time.monotonic() < deadline:
+        time.sleep(0.01)
     assert job.returncode != 0 and not any(map(is_running, ranks + trainers))
     resumed = finish(on_ranks(then, *arguments, tmp_path / "model"))
     assert losses(resumed) == pytest.approx(losses(attempt(*arguments, tmp_path / "whole")), abs=1e-4)
