@@ -18,7 +18,7 @@ void add_inspect_files(CLI::App& inspect, Parsed& parsed) {
   for (CLI::App* sub : {&glossary, &corpus}) {
     for (const char* language : {"--from", "--to"}) sub->get_option(language)->required();
     add_output(*sub, parsed.inspect.output,
-                    "Table to write: CSV if it ends in .csv, else TSV (default: standard output)");
+               "Table to write: CSV if it ends in .csv, else TSV (default: standard output)");
   }
 }
 
@@ -89,7 +89,7 @@ void add_mine(CLI::App& app, Parsed& parsed) {
   sub.add_option("--from", parsed.mine.from, "Source language code")->required();
   sub.add_option("--to", parsed.mine.to, "Target language code")->required();
   add_output(sub, parsed.mine.out,
-                 "Glossary to write: CSV if it ends in .csv, else TSV (default: standard output)");
+             "Glossary to write: CSV if it ends in .csv, else TSV (default: standard output)");
   add_named(sub, "--kind", parsed.mine.criteria.kinds, "Named entities, domain terms, or both (the default)");
   add_tables(sub, parsed.mine.tables);
   sub.add_option("--min-count", parsed.mine.criteria.min_count, "Segments in which a pair must be found")

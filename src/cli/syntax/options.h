@@ -58,9 +58,12 @@ void add_named(CLI::App& sub, const std::string& name, T& value, const std::stri
 
 // Every command spells it alike.
 template <class Value>
-CLI::Option* add_output(CLI::App& sub, Value& path, const std::string& purpose = "File to write (default: standard output)") {
+CLI::Option* add_output(CLI::App& sub, Value& path,
+                        const std::string& purpose = "File to write (default: standard output)") {
   return sub.add_option("-o,--out,--output", path, purpose)->check([](const std::string& name) {
-    return is_one_of(Path(name).extension().string(), ".gz .xz .zst .bz2") ? "Termwise does not compress what it writes; pipe it through gzip, or choose another name" : "";
+    return is_one_of(Path(name).extension().string(), ".gz .xz .zst .bz2")
+               ? "Termwise does not compress what it writes; pipe it through gzip, or choose another name"
+               : "";
   });
 }
 

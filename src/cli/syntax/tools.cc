@@ -45,7 +45,7 @@ void add_lm(CLI::App& app, Parsed& parsed) {
                                 [&parsed] { run_lm_query(parsed.lm); });
   for (CLI::App* sub : {&train, &mix, &convert}) {
     add_output(*sub, parsed.lm.model,
-        "Model to write: ARPA if it ends in .arpa, else binary (default: ARPA on standard output)");
+               "Model to write: ARPA if it ends in .arpa, else binary (default: ARPA on standard output)");
   }
   train.add_option("--order", parsed.lm.order, "Length of the n-grams")
       ->check(CLI::Range(lm::kLowestOrder, lm::kHighestOrder))

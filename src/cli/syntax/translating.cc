@@ -9,8 +9,7 @@ void add_translate(CLI::App& app, Parsed& parsed) {
     run_translate(parsed.translate);
   });
   sub.add_option("input", parsed.translate.input, "File or folder to translate (default: standard input)");
-  add_output(sub, parsed.translate.output,
-                 "File or folder to write (default: standard output)");
+  add_output(sub, parsed.translate.output, "File or folder to write (default: standard output)");
   sub.add_option("--model", parsed.translate.model,
                  "Model folder or Hugging Face name (default: OPUS-MT for --from and --to)");
   add_glossary(sub, parsed.translate.glossary);
