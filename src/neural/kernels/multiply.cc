@@ -70,6 +70,12 @@ HWY_INLINE Ints add_products(Ints sums, Bytes inputs, Bytes weights) {
   }
 }
 
+// The same for two inputs and two unsigned weights.
+HWY_INLINE Shorts add_products(Shorts sums, Bytes inputs, Bytes weights) {
+  return sums + __builtin_bit_cast(Shorts, hn::SatWidenMulPairwiseAdd(
+                                               kShorts, hn::BitCast(kUnsignedBytes, weights), inputs));
+}
+
 // With kSumsInShorts a weight is from 0 to 15, which is 8 too much. Otherwise it is 16 times its value.
 HWY_INLINE Bytes half_of(Bytes packed, bool high) {
   if constexpr (kSumsInShorts) {
@@ -95,10 +101,28 @@ struct Tile {
   const int32_t* input_sums = nullptr;  // by row, for short_tile()
 };
 
-HWY_INLINE Bytes four_inputs(const int8_t* input) {
-  int32_t four = 0;
-  std::memcpy(&four, input, 4);
-  return hn::BitCast(kBytes, hn::Set(kInts, four));
+// Adds the products of one group of weights to a tile's sums, and moves past its inputs.
+template <Storage Kind, class Sum, size_t Rows>
+HWY_INLINE void add_group(Sum (&sums)[Rows][kTileVectors], const int8_t*& input, size_t stride,
+                          const int8_t* weights) {
+  constexpr size_t kHalves = Kind == Storage::kInt4 ? 2 : 1;
+#pragma GCC unroll 2
+  for (size_t half = 0; half < kHalves; ++half, input += 4) {
+    Bytes group[kTileVectors];
+#pragma GCC unroll 4
+    for (size_t v = 0; v < kTileVectors; ++v) {
+      group[v] = hn::LoadU(kBytes, weights + 4 * v * kLanes);
+      if constexpr (Kind == Storage::kInt4) group[v] = half_of(group[v], half == 1);
+    }
+#pragma GCC unroll 6
+    for (size_t r = 0; r < Rows; ++r) {
+      int32_t four = 0;
+      std::memcpy(&four, input + r * stride, 4);
+      const Bytes inputs = hn::BitCast(kBytes, hn::Set(kInts, four));
+#pragma GCC unroll 4
+      for (size_t v = 0; v < kTileVectors; ++v) sums[r][v] = add_products(sums[r][v], inputs, group[v]);
+    }
+  }
 }
 
 // Where a panel takes several passes, they share out the four places.
@@ -125,7 +149,6 @@ template <size_t Rows, Storage Kind>
 HWY_NOINLINE void short_tile(const Tile& tile, size_t first, float* out) {
   // So many products of at most 15 * 128 fit a short, which gets two of every four.
   constexpr size_t kRun = 32;
-  constexpr size_t kHalves = Kind == Storage::kInt4 ? 2 : 1;
   Ints totals[Rows][kTileVectors];
   for (size_t r = 0; r < Rows; ++r)
     std::ranges::fill(totals[r], hn::Set(kInts, -16 * 8 * tile.input_sums[tile.row + r]));
@@ -138,23 +161,7 @@ HWY_NOINLINE void short_tile(const Tile& tile, size_t first, float* out) {
 #pragma GCC unroll 1
     for (const int8_t* stop = input + kRun; input != stop; weights += kGroupBytes, ahead += tile.ahead_step) {
       fetch_ahead<Rows>(tile, ahead, first);
-#pragma GCC unroll 2
-      for (size_t half = 0; half < kHalves; ++half, input += 4) {
-        Bytes group[kTileVectors];
-#pragma GCC unroll 4
-        for (size_t v = 0; v < kTileVectors; ++v) {
-          group[v] = hn::LoadU(kBytes, weights + 4 * v * kLanes);
-          if constexpr (Kind == Storage::kInt4) group[v] = half_of(group[v], half == 1);
-        }
-#pragma GCC unroll 6
-        for (size_t r = 0; r < Rows; ++r) {
-          const Bytes inputs = four_inputs(input + r * stride);
-#pragma GCC unroll 4
-          for (size_t v = 0; v < kTileVectors; ++v)
-            sums[r][v] += __builtin_bit_cast(
-                Shorts, hn::SatWidenMulPairwiseAdd(kShorts, hn::BitCast(kUnsignedBytes, group[v]), inputs));
-        }
-      }
+      add_group<Kind>(sums, input, stride, weights);
     }
 #pragma GCC unroll 6
     for (size_t r = 0; r < Rows; ++r) {
@@ -170,7 +177,6 @@ HWY_NOINLINE void short_tile(const Tile& tile, size_t first, float* out) {
 
 template <size_t Rows, Storage Kind>
 HWY_NOINLINE void integer_tile(const Tile& tile, size_t first, float* out) {
-  constexpr size_t kHalves = Kind == Storage::kInt4 ? 2 : 1;
   Ints sums[Rows][kTileVectors];
 #pragma GCC unroll 4
   for (size_t v = 0; v < kTileVectors; ++v) {
@@ -184,21 +190,7 @@ HWY_NOINLINE void integer_tile(const Tile& tile, size_t first, float* out) {
   const int8_t* ahead = tile.ahead;
   for (const int8_t* end = input + stride; input != end; weights += kGroupBytes, ahead += tile.ahead_step) {
     fetch_ahead<Rows>(tile, ahead, first);
-#pragma GCC unroll 2
-    for (size_t half = 0; half < kHalves; ++half, input += 4) {
-      Bytes group[kTileVectors];
-#pragma GCC unroll 4
-      for (size_t v = 0; v < kTileVectors; ++v) {
-        group[v] = hn::LoadU(kBytes, weights + 4 * v * kLanes);
-        if constexpr (Kind == Storage::kInt4) group[v] = half_of(group[v], half == 1);
-      }
-#pragma GCC unroll 6
-      for (size_t r = 0; r < Rows; ++r) {
-        const Bytes inputs = four_inputs(input + r * stride);
-#pragma GCC unroll 4
-        for (size_t v = 0; v < kTileVectors; ++v) sums[r][v] = add_products(sums[r][v], inputs, group[v]);
-      }
-    }
+    add_group<Kind>(sums, input, stride, weights);
   }
   store_sums(sums, out + first);
 }
